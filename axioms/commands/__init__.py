@@ -1,0 +1,1 @@
+"""The commands that `axioms` adds to the `shapley` program."""

@@ -1,0 +1,1 @@
+"""The commands that `proofs` adds to the `shapley` program."""

@@ -1,0 +1,1 @@
+"""The commands that `shapley` adds to the `shapley` program."""
