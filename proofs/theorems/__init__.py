@@ -1,0 +1,9 @@
+"""Theorems about the Shapley value for every number of players, checked by a small kernel.
+
+To trust them, read `definitions` (what they mean), and `kernel` with `solvers` (why they hold).
+"""
+
+from proofs.theorems.catalog import THEOREMS
+from proofs.theorems.proof import Proof, Step, prove
+
+__all__ = ["THEOREMS", "Proof", "Step", "prove"]

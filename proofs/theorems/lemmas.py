@@ -1,0 +1,124 @@
+"""Lemmas: statements with the reasons for them, proved only when a theorem needs them.
+
+Nothing here is trusted. A `Lemma` is a plan, and only the kernel turns it into a theorem.
+"""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+from proofs.theorems import kernel
+from proofs.theorems.kernel import KernelError, Term, Theorem, Value
+from proofs.theorems.solvers import Settings
+from proofs.theorems.unfolding import routine_facts
+
+
+@dataclass(frozen=True, eq=False)
+class Citation:
+    """A lemma, or else the induction hypothesis, with values for some of its variables."""
+
+    lemma: Lemma | None
+    values: Mapping[str, Value]
+
+
+Reasons: TypeAlias = Iterable[Citation | Theorem]
+
+
+@dataclass(frozen=True, eq=False)
+class Lemma:
+    """A statement, and a function that yields the facts from which it follows."""
+
+    statement: Term
+    argument: Callable[[], Reasons]
+    induction: Term | None = None
+
+    def __call__(self, **values: Value) -> Citation:
+        """Cite the lemma. A variable that is not named stands for itself."""
+        return Citation(self, values)
+
+    @property
+    def name(self) -> str:
+        return self.argument.__name__
+
+    @property
+    def summary(self) -> str:
+        """The lemma in words: the first paragraph of its docstring."""
+        return _first_paragraph(self.argument)
+
+    @property
+    def chapter(self) -> str:
+        """The title of the module that states the lemma."""
+        return _first_paragraph(inspect.getmodule(self.argument)).removesuffix(".")
+
+    @cached_property
+    def reasons(self) -> tuple[Citation | Theorem, ...]:
+        return tuple(self.argument())
+
+    @property
+    def cites(self) -> list[Lemma]:
+        """The lemmas that the argument names."""
+        citations = (reason for reason in self.reasons if isinstance(reason, Citation))
+        return list(dict.fromkeys(citation.lemma for citation in citations if citation.lemma))
+
+    def outline(self) -> list[Lemma]:
+        """This lemma and all that it rests on, each after the ones it cites."""
+        lemmas: dict[Lemma, None] = {}
+
+        def visit(lemma: Lemma) -> None:
+            if lemma not in lemmas:
+                for cited in lemma.cites:
+                    visit(cited)
+                lemmas[lemma] = None
+
+        visit(self)
+        return list(lemmas)
+
+    def discharge(self, proved: Mapping[Lemma, Theorem], settings: Settings) -> Theorem:
+        """Have the kernel prove the statement, from the theorems of the lemmas it cites."""
+        facts, instances = [], []
+        for reason in self.reasons:
+            if isinstance(reason, Theorem):
+                facts.append(reason)
+            elif reason.lemma:
+                facts.append(kernel.instantiate(proved[reason.lemma], reason.lemma._bind(reason)))
+            else:
+                instances.append(self._bind(reason))
+        given = [fact.statement for fact in facts]
+        if (k := self.induction) is None:
+            facts += routine_facts(self.statement, given, None)
+            return kernel.deduce(self.statement, facts, settings)
+        given += [kernel.substitute(self.statement, {**case, k: k - 1}) for case in instances]
+        facts += routine_facts(self.statement, given, k)
+        return kernel.induct(self.statement, k, instances, facts, settings)
+
+    def _bind(self, citation: Citation) -> dict[Term, Value]:
+        named = {name: variable for variable, name in kernel.variables(self.statement).items()}
+        if unknown := sorted(citation.values.keys() - named.keys()):
+            raise KernelError(f"{self.name} has no variable {', '.join(unknown)}")
+        return {named[name]: value for name, value in citation.values.items()}
+
+
+def lemma(
+    statement: Term, *, induction: Term | None = None
+) -> Callable[[Callable[[], Reasons]], Lemma]:
+    """State a lemma. The decorated function names it, says it in words and yields its reasons."""
+    return lambda argument: Lemma(statement, argument, induction)
+
+
+def hypothesis(**values: Value) -> Citation:
+    """Cite the induction hypothesis: the lemma itself, one step down."""
+    return Citation(None, values)
+
+
+def arbitrary(claim: Term) -> Term:
+    """The point at which a universal claim in one variable is shown, or else fails."""
+    (point,) = kernel.witnesses(claim)
+    return point
+
+
+def _first_paragraph(documented: object) -> str:
+    return " ".join((inspect.getdoc(documented) or "").split("\n\n")[0].split())

@@ -1,0 +1,110 @@
+"""Terms and definitions as text, read off the objects that the kernel holds."""
+
+from proofs.theorems.kernel import Base, Sort, Symbol, Term, subterms, variables
+from proofs.theorems.notation import COALITION, GAME, RULE, VECTOR
+
+_GREEK = {"phi": "φ", "psi": "ψ"}
+_PLURALS: dict[Sort, str] = {
+    Base.INT: "integers",
+    Base.REAL: "reals",
+    COALITION: "coalitions",
+    VECTOR: "payoff vectors",
+    GAME: "games",
+    RULE: "rules",
+}
+# Each operator's sign, and how tightly it binds. ∧ and ∨ share a level, and so do ⇒ and ⇔, so
+# that the reader always gets brackets between them.
+_ARROW, _CONNECTIVE, _RELATION, _SUM, _PRODUCT, _ATOM = range(1, 7)
+_INFIX = {
+    "=>": ("⇒", _ARROW),
+    "and": ("∧", _CONNECTIVE),
+    "or": ("∨", _CONNECTIVE),
+    "=": ("=", _RELATION),
+    "<=": ("≤", _RELATION),
+    "<": ("<", _RELATION),
+    "+": ("+", _SUM),
+    "-": ("−", _SUM),
+    "*": ("·", _PRODUCT),
+    "/": ("/", _PRODUCT),
+}
+
+
+def show(term: Term, context: int = 0) -> str:
+    """The term, in brackets if it binds less tightly than its context asks.
+
+    >>> from proofs.theorems.notation import S, a, b, i, implies
+    >>> show(implies(~S(i), then=a - (b - 1) >= 0))
+    'i ∉ S ⇒ 0 ≤ a − (b − 1)'
+    """
+    text, level = _text(term)
+    return f"({text})" if level < context else text
+
+
+def show_statement(statement: Term) -> str:
+    """The statement with its variables quantified, as a theorem means it."""
+    names: dict[Sort, list[str]] = {}
+    for variable in variables(statement):
+        names.setdefault(variable.sort, []).append(show(variable))
+    groups = [f"{_PLURALS.get(sort, 'values')} {', '.join(group)}" for sort, group in names.items()]
+    return f"For all {' and '.join(groups)}: {show(statement)}" if groups else show(statement)
+
+
+def show_definition(symbol: Symbol) -> tuple[str, str]:
+    """The two sides of a symbol's definition."""
+    defined = symbol(*symbol.parameters)
+    if symbol.kind == "comprehension":
+        return show(defined(*symbol.bound)), show(symbol.body)
+    quantifier = f"∀{', '.join(map(show, symbol.bound))}: " if symbol.bound else ""
+    return show(defined), quantifier + show(symbol.body)
+
+
+def definitions_of(statement: Term) -> list[Symbol]:
+    """Every defined symbol on which the statement's meaning depends, in order of first use."""
+    symbols: dict[Symbol, None] = {}
+    pending = [statement]
+    for term in pending:
+        for head in (part.head for part in subterms(term)):
+            defined = isinstance(head, Symbol) and head.kind not in ("variable", "opaque")
+            if isinstance(head, Symbol) and defined and head not in symbols:
+                symbols[head] = None
+                pending.append(head.body)
+    return list(symbols)
+
+
+def _text(term: Term) -> tuple[str, int]:
+    match term.head, term.arguments:
+        case int(number), _:
+            return str(number).replace("-", "−"), _ATOM if number >= 0 else _SUM
+        case "to_real", (number,):
+            return _text(number)
+        case "apply", (function, point) if function.sort == COALITION:
+            return _relation(point, "∈", function)
+        case "apply", (function, point):
+            return f"{show(function, _ATOM)}({show(point)})", _ATOM
+        case "not", (claim,) if claim.head == "apply" and claim.arguments[0].sort == COALITION:
+            return _relation(claim.arguments[1], "∉", claim.arguments[0])
+        case "not", (claim,) if claim.head == "=":
+            return _relation(claim.arguments[0], "≠", claim.arguments[1])
+        case "not", (claim,):
+            return f"¬{show(claim, _ATOM)}", _ATOM
+        case "ite", (condition, then, otherwise):
+            return f"if {show(condition)} then {show(then, _ARROW)} else {show(otherwise)}", 0
+        case "=", (left, right) if left.sort is Base.BOOL:
+            return f"{show(left, _CONNECTIVE)} ⇔ {show(right, _CONNECTIVE)}", _ARROW
+        case str(operator), (left, right) if operator in _INFIX:
+            sign, level = _INFIX[operator]
+            associative = level == _CONNECTIVE
+            chains = left.head == operator if associative else level >= _SUM
+            continues = associative and right.head == operator
+            return (
+                f"{show(left, level + (not chains))} {sign} {show(right, level + (not continues))}",
+                level,
+            )
+    name = (
+        _GREEK.get(term.head.name, term.head.name) if isinstance(term.head, Symbol) else term.head
+    )
+    return f"{name}({', '.join(map(show, term.arguments))})" if term.arguments else str(name), _ATOM
+
+
+def _relation(left: Term, sign: str, right: Term) -> tuple[str, int]:
+    return f"{show(left, _SUM)} {sign} {show(right, _SUM)}", _RELATION

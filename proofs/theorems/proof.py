@@ -1,0 +1,107 @@
+"""Proving a theorem: its lemmas go through the kernel one by one."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from shapley.errors import InputError
+
+from proofs.theorems.catalog import THEOREMS
+from proofs.theorems.kernel import NotProvedError, Term, Theorem
+from proofs.theorems.lemmas import Lemma
+from proofs.theorems.printing import show_statement
+from proofs.theorems.solvers import Settings
+
+
+@dataclass(frozen=True, repr=False)
+class Step:
+    """A lemma, and the theorem that the kernel made of it, or else why it made none."""
+
+    lemma: Lemma
+    outcome: Theorem | NotProvedError
+
+    @property
+    def proved(self) -> bool:
+        return isinstance(self.outcome, Theorem)
+
+    @property
+    def statement(self) -> Term:
+        """What the kernel proved, or else what it was asked to prove."""
+        return self.outcome.statement if isinstance(self.outcome, Theorem) else self.lemma.statement
+
+    @property
+    def obligation(self) -> str:
+        """The SMT-LIB script that the solver was given."""
+        return self.outcome.obligation
+
+    def __repr__(self) -> str:
+        return f"<Step {self.lemma.name}: {'proved' if self.proved else self.outcome}>"
+
+
+@dataclass(frozen=True, repr=False)
+class Proof:
+    """The steps towards a theorem. They end with the theorem, or with the lemma that failed."""
+
+    name: str
+    goal: Lemma
+    settings: Settings
+    steps: tuple[Step, ...]
+
+    @property
+    def theorem(self) -> Theorem | None:
+        """The kernel's theorem, if it states exactly the goal."""
+        last = self.steps[-1].outcome
+        return last if isinstance(last, Theorem) and last.statement is self.goal.statement else None
+
+    @property
+    def status(self) -> Literal["proved", "unknown"]:
+        """A failed lemma shows only that the argument has a gap, so there is no ``refuted``."""
+        return "proved" if self.theorem else "unknown"
+
+    @property
+    def reason(self) -> str | None:
+        """Why the status is ``unknown``."""
+        last = self.steps[-1]
+        return None if self.theorem else f"lemma {last.lemma.name}: {last.outcome}"
+
+    @property
+    def statement(self) -> str:
+        """The formal statement, printed from the very term that the kernel was given."""
+        return show_statement(self.goal.statement)
+
+    def __repr__(self) -> str:
+        return f"<Proof of {self.name}: {self.status}>"
+
+
+def prove(
+    theorem: str | Lemma,
+    *,
+    solver: str = "z3",
+    seed: int = 0,
+    timeout: float = 60,
+) -> Proof:
+    """Prove a theorem for every number of players, and just the lemmas that it needs.
+
+    Each lemma is one obligation for the ``solver`` (z3 or cvc5), which has ``timeout`` seconds for
+    it. Nothing is remembered between calls, so a second solver checks everything afresh.
+
+    >>> prove("young").status
+    'proved'
+    """
+    goal = theorem if isinstance(theorem, Lemma) else _look_up(theorem)
+    settings = Settings(solver, seed, timeout)
+    proved: dict[Lemma, Theorem] = {}
+    steps = []
+    for lemma in goal.outline():
+        try:
+            proved[lemma] = lemma.discharge(proved, settings)
+        except NotProvedError as failure:
+            steps.append(Step(lemma, failure))
+            break
+        steps.append(Step(lemma, proved[lemma]))
+    return Proof(theorem if isinstance(theorem, str) else goal.name, goal, settings, tuple(steps))
+
+
+def _look_up(name: str) -> Lemma:
+    if name not in THEOREMS:
+        raise InputError(f"unknown theorem {name!r}: choose from {', '.join(THEOREMS)}")
+    return THEOREMS[name]

@@ -1,0 +1,130 @@
+"""The definitions mean what the running code does.
+
+A `Model` computes terms for a fixed number of players, straight from the definitions and with no
+rule of the kernel. Worths may be numbers or z3 terms.
+"""
+
+import operator
+import random
+from fractions import Fraction
+from functools import cache
+from itertools import combinations, permutations, product
+
+import pytest
+import z3
+
+from proofs.theorems import THEOREMS, definitions, kernel
+from proofs.theorems.kernel import Base, Symbol
+from proofs.theorems.notation import COALITION, GAME, RULE, VECTOR, F, d, i, n, phi, v
+
+
+def _logical(concrete, symbolic):
+    return lambda *xs: symbolic(*xs) if any(map(z3.is_expr, xs)) else concrete(*xs)
+
+
+AND = _logical(lambda *claims: all(claims), z3.And)
+OPERATORS = {
+    "false": lambda: False,
+    "not": _logical(operator.not_, z3.Not),
+    "and": AND,
+    "or": _logical(operator.or_, z3.Or),
+    "=>": _logical(operator.le, z3.Implies),
+    "=": operator.eq,
+    "<=": operator.le,
+    "<": operator.lt,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": lambda a, b: a / b if b else Fraction(7),
+    "to_real": Fraction,
+    "apply": lambda f, x: x in f if isinstance(f, frozenset) else f(x),
+}
+
+
+def subsets(members):
+    return [frozenset(S) for r in range(len(members) + 1) for S in combinations(members, r)]
+
+
+class Model:
+    """The integers are cut down to the players and one outsider, the games to those given."""
+
+    def __init__(self, players, games=()):
+        self.integers = range(players + 1)
+        self.ranges = {Base.INT: self.integers, COALITION: subsets(self.integers), GAME: games}
+        self.call = cache(self.call)
+
+    def value(self, term, values):
+        head, arguments = term.head, term.arguments
+        if term in values:
+            return values[term]
+        if isinstance(head, int):
+            return head
+        if head == "ite":
+            return self.value(arguments[1 if self.value(arguments[0], values) else 2], values)
+        if head == "=>" and self.value(arguments[0], values) is False:
+            return True
+        operands = [self.value(argument, values) for argument in arguments]
+        if head == "=" and arguments[0].sort == GAME:
+            return all(operands[0](S) == operands[1](S) for S in self.ranges[COALITION])
+        return (
+            self.call(head, *operands) if isinstance(head, Symbol) else OPERATORS[head](*operands)
+        )
+
+    def call(self, symbol, *operands):
+        def body(*points):
+            names = symbol.parameters + symbol.bound
+            return self.value(symbol.body, dict(zip(names, operands + points, strict=True)))
+
+        if symbol.kind == "universal":
+            ranges = (self.ranges[variable.sort] for variable in symbol.bound)
+            return AND(*(body(*points) for points in product(*ranges)))
+        if symbol.kind == "comprehension":
+            return (
+                frozenset(filter(body, self.integers)) if symbol.sort == COALITION else cache(body)
+            )
+        return body()
+
+
+def symbolic_game(players, name):
+    """Unknown worths, also for coalitions with the outsider, on which nothing may depend."""
+    return {S: z3.Real(f"{name}{sorted(S)}") for S in subsets(range(players + 1))}.__getitem__
+
+
+def is_valid(claim):
+    solver = z3.SimpleSolver()
+    solver.add(z3.Not(claim))
+    answer = solver.check()
+    assert answer != z3.unknown
+    return answer == z3.unsat
+
+
+@pytest.mark.parametrize("players", [1, 2, 3, 4, 5])
+def test_over_orders_is_the_sum_over_all_permutations(players):
+    game = symbolic_game(players, "v")
+    term = definitions.over_orders(n, n, v, i)(definitions.players(n))
+    for player in range(players):
+        before = [frozenset(order[: order.index(player)]) for order in permutations(range(players))]
+        literal = sum(game(S | {player}) - game(S) for S in before)
+        assert is_valid(Model(players).value(term, {n: players, v: game, i: player}) == literal)
+
+
+def _is_finite(lemma):
+    """Whether a `Model` can decide the lemma: it has no rule, and so no claim about all games."""
+    return all(term.sort != RULE for term in kernel.subterms(lemma.statement))
+
+
+LEMMAS = {x.name: x for goal in THEOREMS.values() for x in goal.outline() if _is_finite(x)}
+
+
+def test_the_lemmas_are_true_of_random_values():
+    rng, model = random.Random(0), Model(3)
+
+    def draw(sort):
+        if sort in (GAME, VECTOR, F.sort):
+            return cache(lambda _: draw(sort.range))
+        return Fraction(rng.randint(-1, 2)) if sort is Base.REAL else rng.choice(model.ranges[sort])
+
+    for name, lemma in LEMMAS.items():
+        for _ in range(20):
+            values = {x: draw(x.sort) for x in kernel.variables(lemma.statement)}
+            assert model.value(lemma.statement, values) is True, name
