@@ -1,0 +1,105 @@
+"""The classic games of the textbooks, and the examples that commands know by name."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from shapley.errors import InputError
+from shapley.game import Game
+from shapley.numbers import exact
+from shapley.players import Player, Roster
+from shapley.representations.voting import Voting
+
+Amounts = Mapping[Any, Any] | Sequence[Any]
+"""A number for each player: by name, or for the players 1 to n."""
+
+
+def _by_player(amounts: Amounts, what: str) -> dict[Player, Fraction]:
+    pairs = amounts.items() if isinstance(amounts, Mapping) else enumerate(amounts, start=1)
+    found = {player: exact(amount) for player, amount in pairs}
+    if any(amount < 0 for amount in found.values()):
+        raise InputError(f"{what} cannot be negative")
+    return found
+
+
+def glove(left: Iterable[Player], right: Iterable[Player]) -> Game:
+    """Each player owns one glove, and a coalition is worth the pairs that it can make."""
+    left, right = list(left), list(right)
+    return Game.from_function(
+        left + right, lambda S: min(len(S.intersection(left)), len(S.intersection(right)))
+    )
+
+
+def airport(costs: Amounts) -> Game:
+    """A coalition pays for the longest runway that one of its members needs."""
+    cost = _by_player(costs, "costs")
+    return Game.from_function(cost, lambda S: max((cost[i] for i in S), default=0))
+
+
+def bankruptcy(estate: Any, claims: Amounts) -> Game:
+    """A coalition gets what is left of the estate once all other claims are paid in full."""
+    claim, left = _by_player(claims, "claims"), exact(estate)
+    shortfall = sum(claim.values()) - left
+    if left < 0 or shortfall < 0:
+        raise InputError("the estate must lie between 0 and the sum of the claims")
+    return Game.from_function(claim, lambda S: max(0, sum(claim[i] for i in S) - shortfall))
+
+
+def weighted_voting(quota: Any, weights: Amounts, players: Iterable[Player] | None = None) -> Game:
+    """A coalition is worth 1 if its weights reach the quota. No table is built."""
+    weight = _by_player(weights, "voting weights")
+    roster = Roster.of(weight if players is None else players)
+    if len(roster) != len(weight):
+        raise InputError(f"{len(roster)} players need as many weights; got {len(weight)}")
+    if exact(quota) <= 0:
+        raise InputError("the quota must be positive")
+    named = isinstance(weights, Mapping)
+    ordered = [weight[i] for i in roster.players] if named else list(weight.values())
+    return Game(roster, Voting(exact(quota), ordered))
+
+
+def lion() -> Game:
+    """How dangerous a black box finds a lion (Oskar Skibski, "Czarna skrzynka", Delta)."""
+    worths = [20, 50, 10, 80, 40, 90, 60, 100]
+    return Game.from_array(worths, ["colour", "ears", "whiskers"], order="size")
+
+
+def _glove() -> Game:
+    """One left glove and two right ones."""
+    return glove(["left"], ["right1", "right2"])
+
+
+def _airport() -> Game:
+    """Three planes that need runways costing 12, 18 and 30."""
+    return airport({"small": 12, "medium": 18, "large": 30})
+
+
+def _talmud() -> Game:
+    """An estate of 200 against claims of 100, 200 and 300."""
+    return bankruptcy(200, [100, 200, 300])
+
+
+def _security_council() -> Game:
+    """Nine votes of fifteen are needed, the five permanent members' among them."""
+    permanent = dict.fromkeys(["China", "France", "Russia", "UK", "USA"], 7)
+    return weighted_voting(39, permanent | {f"elected{k}": 1 for k in range(1, 11)})
+
+
+def _electoral_college() -> Game:
+    """The 538 votes of the 50 US states and DC, as apportioned for 2024; 270 win."""
+    seats = (
+        "AL9 AK3 AZ11 AR6 CA54 CO10 CT7 DE3 DC3 FL30 GA16 HI4 ID4 IL19 IN11 IA6 KS6 KY8 LA8 ME4 "
+        "MD10 MA11 MI15 MN10 MS6 MO10 MT4 NE5 NV6 NH4 NJ14 NM5 NY28 NC16 ND3 OH17 OK7 OR8 PA19 "
+        "RI4 SC9 SD3 TN11 TX40 UT6 VT3 VA13 WA12 WV4 WI10 WY3"
+    )
+    return weighted_voting(270, {state[:2]: int(state[2:]) for state in seats.split()})
+
+
+EXAMPLES: Mapping[str, Callable[[], Game]] = {
+    "lion": lion,
+    "glove": _glove,
+    "airport": _airport,
+    "talmud": _talmud,
+    "security-council": _security_council,
+    "electoral-college": _electoral_college,
+}

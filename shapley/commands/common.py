@@ -1,0 +1,98 @@
+"""What all commands share: finding a game, showing progress and reporting a result."""
+
+import functools
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import Any, Protocol
+
+import click
+
+from shapley.classic import EXAMPLES
+from shapley.document import Document
+from shapley.document.terminal import printable
+from shapley.errors import InputError
+from shapley.files import storage
+from shapley.game import Game
+from shapley.progress import Progress, silent
+
+OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
+
+timeout_option = click.option(
+    "--timeout",
+    type=click.FloatRange(0, 10**6, min_open=True),
+    default=60.0,
+    show_default=True,
+    metavar="SECONDS",
+    help="Time allowed for each verdict or search.",
+)
+
+
+class Result(Protocol):
+    """What a command returns. It may also have an `exit_code`, which is otherwise 0."""
+
+    def document(self) -> Document: ...
+
+    def to_json(self) -> dict[str, Any]: ...
+
+
+def reporting(command: Callable[..., Result]) -> Callable[..., int]:
+    """Give a command that returns a result the options --json, --html and --latex."""
+
+    @click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead of text.")
+    @click.option("--html", type=OUTPUT_FILE, help="Also write a self-contained web page.")
+    @click.option("--latex", type=OUTPUT_FILE, help="Also write a LaTeX document.")
+    @functools.wraps(command)
+    def report(as_json: bool, html: Path | None, latex: Path | None, **options: Any) -> int:
+        with redirect_stdout(sys.stderr):  # A user's rule may print, and must not spoil the JSON.
+            result = command(**options)
+        document = functools.cache(result.document)
+        if html:
+            storage.write(html, document().html())
+        if latex:
+            storage.write(latex, document().latex())
+        click.echo(
+            json.dumps(result.to_json(), indent=2) if as_json else document().text(colour=True)
+        )
+        return getattr(result, "exit_code", 0)
+
+    return report
+
+
+def exit_code(codes: Iterable[int]) -> int:
+    """The code for several results: a failure comes before doubt, and doubt before success."""
+    return min(codes, key=[1, 3, 0].index, default=0)
+
+
+def load_game(name: str) -> Game:
+    """A game file, or else a built-in example."""
+    with storage.about(name):
+        is_file = Path(name).exists() and not Path(name).is_dir()
+    if is_file:
+        return Game.from_file(name)
+    if name.lower() in EXAMPLES:
+        return EXAMPLES[name.lower()]()
+    raise InputError(f"{name}: no such file, and not an example ({', '.join(EXAMPLES)})")
+
+
+@contextmanager
+def progress() -> Iterator[Progress]:
+    """A line with a spinner and the time so far, if someone is watching a terminal."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    from rich import progress as rich
+    from rich.console import Console
+
+    text = rich.TextColumn("{task.description}", markup=False)
+    with rich.Progress(
+        *(rich.SpinnerColumn(), rich.TimeElapsedColumn(), text),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    ) as display:
+        task = display.add_task("working")
+        yield lambda message: display.update(task, description=printable(message))

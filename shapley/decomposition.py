@@ -1,0 +1,119 @@
+"""Dividends: the coordinates of a game in the basis of unanimity games."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from shapley.document import Document, Explained, Paragraph, Table
+from shapley.document.formula import coalition, number, row, symbol
+from shapley.document.games import MOST_ROWS, left_out, unanimity_sum
+from shapley.game import Game
+from shapley.kernels.moebius import exact_transform, support
+from shapley.numbers import Worth, exact, exact_text, vanishes
+from shapley.players import Coalition, Members, size_key, size_order
+from shapley.representations.sparse import Sparse
+
+
+class Dividends(Mapping[Any, Worth], Explained):
+    """The Harsanyi dividend of every coalition. That of the empty one is the baseline."""
+
+    def __init__(self, game: Game) -> None:
+        self.players = game.players
+        self._game = game
+        self._terms: dict[int, Worth] | None = None
+        if isinstance(game.representation, Sparse):
+            self._terms = game.representation.terms
+        else:
+            table = game.representation.table
+            self._layers = exact_transform(table.values, np.subtract)
+            self._lowest = min(self._layers)
+            self._unit = Fraction(2) ** self._lowest / table.denominator
+
+    def at(self, mask: int) -> Worth:
+        if self._terms is not None:
+            return self._terms.get(mask, Fraction(0))
+        whole = sum(layer.item(mask) * 2 ** (e - self._lowest) for e, layer in self._layers.items())
+        return exact(whole * self._unit)
+
+    def __getitem__(self, members: Members) -> Worth:
+        return self.at(self._game.roster.mask(members))
+
+    def __iter__(self) -> Iterator[Coalition]:
+        return iter(self._game.coalitions())
+
+    def __len__(self) -> int:
+        return 1 << len(self.players)
+
+    def __repr__(self) -> str:
+        return f"<Dividends of {len(self.players)} players, {self.complexity} of them not 0>"
+
+    def _candidates(self) -> list[int]:
+        """The masks whose dividend is not identically 0."""
+        if self._terms is not None:
+            return list(self._terms)
+        if self._game.representation.table.is_rational:
+            return list(support(self._layers).tolist())
+        return [mask for mask in range(len(self)) if not vanishes(self.at(mask))]
+
+    def terms(self) -> dict[int, Worth]:
+        """The dividends by mask, without those that are identically 0."""
+        return {mask: self.at(mask) for mask in self._candidates()}
+
+    def carriers(self) -> list[int]:
+        """The masks whose dividend is not 0. On unknown worths, this asks about each."""
+        if self._terms is None and self._game.representation.table.is_rational:
+            return self._candidates()
+        return [mask for mask, dividend in self.terms().items() if dividend != 0]
+
+    @property
+    def complexity(self) -> int:
+        return len(self.carriers())
+
+    def nonzero(self) -> dict[Coalition, Worth]:
+        """The terms of the decomposition, smaller carriers first."""
+        members = self._game.roster.members
+        return {frozenset(members(m)): self.at(m) for m in sorted(self.carriers(), key=size_key)}
+
+    def to_json(self) -> dict[str, Any]:
+        name = self._game.roster.name
+        listed = {name(m): exact_text(self.at(m)) for m in sorted(self.carriers(), key=size_key)}
+        return {"players": list(self.players), "dividends": listed, "complexity": len(listed)}
+
+    def document(self) -> Document:
+        game, carriers = self._game, self.carriers()
+        if len(self.players) <= 5:
+            shown = list(size_order(len(self.players)))
+        else:
+            shown = sorted(sorted(carriers, key=int.bit_count)[:MOST_ROWS], key=size_key)
+        rows = [
+            [
+                coalition(game.roster.members(m)),
+                *map(number, (game.representation.at(m), self.at(m))),
+            ]
+            for m in shown
+        ]
+        blocks = [
+            Table(["coalition", "worth", "dividend"], rows, align="lrr"),
+            *left_out(len(carriers) - len(shown), "dividends"),
+        ]
+        if len(carriers) <= 16:
+            terms = unanimity_sum(game.roster, {mask: self.at(mask) for mask in carriers})
+            blocks.append(Paragraph(row(symbol("v"), "=", terms)))
+        count = f"Complexity {len(carriers):,}: that many dividends are not 0."
+        return Document("Dividends", [*blocks, Paragraph(count)])
+
+
+def dividends(v: Game) -> Dividends:
+    """The α_S with v = Σ α_S u_S. `Game.from_dividends` is the inverse.
+
+    >>> dividends(Game.from_array([0, 1, 2, 10]))[1, 2]
+    Fraction(7, 1)
+    """
+    return Dividends(v)
+
+
+def complexity(v: Game) -> int:
+    """How many of the game's dividends are not 0: the measure of Young's induction."""
+    return Dividends(v).complexity

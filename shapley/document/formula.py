@@ -1,0 +1,94 @@
+"""Formulas as small trees, so that a user's name inside one is never read as markup."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeAlias
+
+from shapley.numbers import Worth
+
+
+class Number(NamedTuple):
+    value: Fraction
+
+
+class Symbol(NamedTuple):
+    """A mathematical letter or an axiom's parameter: v, φ, π."""
+
+    letter: str
+
+
+class Name(NamedTuple):
+    """Upright text, such as a player's name."""
+
+    text: str
+
+
+class Operator(NamedTuple):
+    """A sign or a bracket: + − · = ≥ ( ) ∅."""
+
+    sign: str
+
+
+class Subscript(NamedTuple):
+    base: "Formula"
+    below: "Formula"
+
+
+class Struck(NamedTuple):
+    """A term shown as deleted."""
+
+    term: "Formula"
+
+
+class Row(NamedTuple):
+    parts: tuple["Formula", ...]
+
+
+class Expression(NamedTuple):
+    """A sympy expression."""
+
+    expression: Any
+
+
+Formula: TypeAlias = Number | Symbol | Name | Operator | Subscript | Struck | Row | Expression
+symbol = Symbol
+
+
+def row(*parts: Formula | str) -> Row:
+    """Parts side by side. A plain string is an operator."""
+    return Row(tuple(Operator(part) if isinstance(part, str) else part for part in parts))
+
+
+def number(value: Worth) -> Formula:
+    return Expression(value) if hasattr(value, "free_symbols") else Number(Fraction(value))
+
+
+def coalition(members: Iterable[object]) -> Formula:
+    """A coalition as files write it: colour+ears, or ∅."""
+    return Name(text) if (text := "+".join(map(str, members))) else Operator("∅")
+
+
+def applied(function: Formula, argument: Formula) -> Row:
+    return row(function, "(", argument, ")")
+
+
+def payoff(player: object, game: Formula) -> Row:
+    """φ_i(v)."""
+    return applied(Subscript(Symbol("φ"), Name(str(player))), game)
+
+
+def linear_sum(terms: Iterable[tuple[Worth, Formula | None]]) -> Formula:
+    """Σ coefficient × term, with signs and ones written as by hand. A term None is a constant."""
+    parts: list[Formula | str] = []
+    for coefficient, term in terms:
+        if hasattr(coefficient, "free_symbols"):
+            factor = number(coefficient)
+            sign, size = "+", row("(", factor, ")") if coefficient.is_Add else factor
+        else:
+            sign, size = "−" if coefficient < 0 else "+", number(abs(coefficient))
+        if parts or sign == "−":
+            parts.append(sign)
+        parts.append(
+            size if term is None else term if size == Number(Fraction(1)) else row(size, term)
+        )
+    return row(*parts) if parts else number(0)

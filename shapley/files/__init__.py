@@ -1,0 +1,1 @@
+"""Reading and writing files. Their contents are data, and are never run."""

@@ -1,0 +1,62 @@
+"""The JSON form of a game."""
+
+from typing import Any
+
+from shapley import limits
+from shapley.classic import weighted_voting
+from shapley.errors import InputError, quoted
+from shapley.game import Game
+from shapley.numbers import exact_text
+from shapley.players import size_key, size_order
+from shapley.representations.sparse import Sparse
+from shapley.representations.voting import Voting
+
+_FORMS = ("worths", "dividends", "voting")
+
+
+def game_from_json(data: Any) -> Game:
+    if isinstance(data, list):
+        data = {"worths": data}
+    fields = {key.strip().lower(): x for key, x in data.items()} if isinstance(data, dict) else {}
+    forms = [form for form in _FORMS if form in fields]
+    if len(forms) != 1 or len(fields) < len(data):
+        raise InputError('a game is an object with one of "worths", "dividends" and "voting"')
+    form, players = forms[0], fields.get("players")
+    if not isinstance(players, list | None):
+        raise InputError(f'"players" is a list of names, not {quoted(players)}')
+    if form == "worths" and players:
+        limits.TABLE_PLAYERS.enforce(len(players))
+    match form, fields[form]:
+        case "worths", dict(worths):
+            return Game.from_mapping(_numbers(worths), players)
+        case "worths", list(worths):
+            if "order" not in fields:
+                raise InputError('a list of worths is ambiguous: add "order": "binary" or "size"')
+            return Game.from_array(_numbers(worths), players, fields["order"])
+        case "dividends", dict(dividends):
+            return Game.from_dividends(_numbers(dividends), players)
+        case "voting", {"quota": quota, "weights": list(weights)}:
+            return weighted_voting(_numbers([quota])[0], _numbers(weights), players)
+    raise InputError(f'"{form}" cannot be {quoted(fields[form])}')
+
+
+def _numbers(listed: Any) -> Any:
+    """Python would take true and false for 1 and 0."""
+    if bool in map(type, listed.values() if isinstance(listed, dict) else listed):
+        raise InputError("true and false are not numbers")
+    return listed
+
+
+def game_to_json(v: Game) -> dict[str, Any]:
+    """Every worth by coalition, unless the game is large and has a shorter form."""
+    held, name = v.representation, v.roster.name
+    data: dict[str, Any] = {"players": list(v.players)}
+    if held.n > 12 and isinstance(held, Sparse):
+        carriers = sorted(held.terms, key=size_key)
+        return data | {"dividends": {name(c): exact_text(held.terms[c]) for c in carriers}}
+    if held.n > 12 and isinstance(held, Voting):
+        return data | {"voting": {"quota": held.quota, "weights": held.weights}}
+    worths = list(map(exact_text, v.worths()))
+    if held.n > 12:
+        return data | {"order": "binary", "worths": worths}
+    return data | {"worths": {name(mask): worths[mask] for mask in size_order(held.n)}}

@@ -1,0 +1,76 @@
+"""Files as text: read within a limit, and written whole or not at all."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from shapley.errors import InputError, quoted
+from shapley.limits import Limit
+from shapley.numbers import parse_number
+
+
+@contextmanager
+def about(path: str | PathLike[str]) -> Iterator[None]:
+    """Make every failure inside one clear error that starts with the file's name."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{path}: {error}") from None
+    except UnicodeError:
+        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+
+
+def read_text(path: str | PathLike[str], limit: Limit) -> str:
+    limit.enforce(Path(path).stat().st_size)
+    with Path(path).open(encoding="utf-8-sig") as file:
+        text = file.read(limit.most + 1)  # A pipe has no size to check beforehand.
+    limit.enforce(len(text))
+    return text
+
+
+def parse_json(text: str) -> Any:
+    """JSON with decimals read exactly, and without NaN or a key that has two values."""
+    try:
+        return json.loads(
+            text, parse_float=parse_number, parse_constant=parse_number, object_pairs_hook=_object
+        )
+    except json.JSONDecodeError as error:
+        raise InputError(f"line {error.lineno}: not valid JSON: {error.msg}") from None
+    except RecursionError:
+        raise InputError("the JSON is nested too deeply") from None
+    except InputError:
+        raise
+    except ValueError:
+        raise InputError("a whole number is too long for JSON: put it in quotes") from None
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        for key, value in pairs:
+            if found[key] != value:
+                raise InputError(f"{quoted(key)} is listed twice, with different values")
+    return found
+
+
+def write(path: str | PathLike[str], content: str | bytes) -> None:
+    """Replace the file in one step, so that an interruption leaves no half of it."""
+    with about(path):
+        data = content.encode() if isinstance(content, str) else content
+        if Path(path).exists() and not Path(path).is_file():
+            Path(path).write_bytes(data)  # A device or a pipe must not be replaced.
+            return
+        target = Path(path).resolve()
+        draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+        try:
+            draft.touch(target.stat().st_mode if target.exists() else 0o666)
+            draft.write_bytes(data)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Exact vectorised passes over a table of 2^n worths."""

@@ -1,0 +1,96 @@
+"""Worths summed by coalition size and member: all that a size-weighted rule needs of a game.
+
+The table is viewed as a square whose row is the upper half of the mask and whose column is the
+lower half. Summing rows of equal size leaves all there is to know about the lower players, and
+summing columns does so for the upper ones. That is two additions a worth instead of n.
+"""
+
+from collections import defaultdict
+from fractions import Fraction
+from functools import cache
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+
+from shapley.kernels.limbs import BLOCK, Array, limbs
+from shapley.numbers import Worth
+
+
+class SizeSums(NamedTuple):
+    """`within[i][s]` sums the coalitions of size s with player i; `total[s]` sums all of them."""
+
+    within: list[list[Worth]]
+    total: list[Worth]
+    unit: Fraction = Fraction(1)
+
+
+def size_sums(values: Array) -> SizeSums:
+    n = len(values).bit_length() - 1
+    square = values.reshape(-1, 1 << (n + 1) // 2)
+    if values.dtype == object or n < 10:
+        square = _as_objects(square)
+        parts = {0: _by_member(_by_size(square), _by_size(square.T))}
+    else:
+        parts = {e: _by_member(*sums) for e, sums in _limb_sums(square, n).items()}
+    lowest = min(parts, default=0)
+    sums = np.zeros((n + 1, n + 1), dtype=object)
+    for exponent, part in parts.items():
+        sums += part.astype(object) * 2 ** (exponent - lowest)
+    return SizeSums(sums[:n].tolist(), sums[n].tolist(), Fraction(2) ** lowest)
+
+
+def _as_objects(values: Array) -> Array:
+    if values.dtype.kind != "f":
+        return values.astype(object, copy=False)
+    return np.array([[Fraction(x) for x in row] for row in values.tolist()], dtype=object)
+
+
+def _limb_sums(square: Array, n: int) -> dict[int, tuple[Array, Array]]:
+    """For each limb, the rows and the columns summed by size. BLAS does the adding."""
+    rows, columns = square.shape
+    half = (n + 1) // 2
+    # Sums along one side must fit a float's 53 bits, and sums over the square an int64.
+    width = min(53 - comb(half, half // 2).bit_length(), 62 - comb(n, n // 2).bit_length())
+    row_sizes, column_sizes = _sizes(rows), _sizes(columns)
+    of_size = (column_sizes[:, None] == np.arange(half + 1)).astype(float)
+    sums: dict[int, tuple[Array, Array]] = defaultdict(
+        lambda: (np.zeros((n - half + 1, columns)), np.zeros((rows, half + 1)))
+    )
+    step = max(BLOCK // columns, 1)
+    for size in range(n - half + 1):
+        alike = np.flatnonzero(row_sizes == size)
+        for start in range(0, len(alike), step):
+            block = alike[start : start + step]
+            for exponent, whole in limbs(square[block], width):
+                limb = whole.astype(float, copy=False)
+                sums[exponent][0][size] += np.ones(len(block)) @ limb
+                sums[exponent][1][block] = limb @ of_size
+    return {e: (a.astype(np.int64), b.T.astype(np.int64)) for e, (a, b) in sums.items()}
+
+
+@cache
+def _sizes(length: int) -> Array:
+    return np.bitwise_count(np.arange(length))
+
+
+def _by_size(rows: Array) -> Array:
+    sizes = _sizes(len(rows))
+    return np.array([rows[sizes == size].sum(axis=0) for size in range(len(rows).bit_length())])
+
+
+def _by_member(lower: Array, upper: Array) -> Array:
+    """One row of sums by size for each player, then the row of totals."""
+    n = len(lower) + len(upper) - 2
+    sums = np.zeros((n + 1, n + 1), dtype=lower.dtype)
+    for first, side in ((0, lower), (len(upper) - 1, upper)):
+        masks = np.arange(side.shape[1])
+        count = side.shape[1].bit_length() - 1
+        for size in range(count + 1):
+            alike = masks[_sizes(len(masks)) == size]
+            span = slice(size, size + len(side))
+            for k in range(count if size else 0):
+                sums[first + k, span] += side[:, alike[alike >> k & 1 == 1]].sum(axis=1)
+            if side is lower:
+                sums[n, span] += side[:, alike].sum(axis=1)
+    return sums

@@ -1,0 +1,29 @@
+"""Limits on input. Each is checked before the work that it guards begins."""
+
+from typing import NamedTuple
+
+from shapley.errors import LimitError
+
+
+class Limit(NamedTuple):
+    most: int
+    what: str
+    remedy: str = ""
+
+    def enforce(self, amount: int) -> None:
+        if amount > self.most:
+            advice = f"; {self.remedy}" if self.remedy else ""
+            raise LimitError(
+                f"too many {self.what}: {amount:,}, the limit is {self.most:,}{advice}"
+            )
+
+
+_NO_TABLE = "larger games can be given by their dividends or as weighted votes"
+
+PLAYERS = Limit(10_000, "players")
+TABLE_PLAYERS = Limit(26, "players for a table of worths", _NO_TABLE)
+LISTED_PLAYERS = Limit(24, "players to list every coalition", _NO_TABLE)
+DIGITS = Limit(10_000, "digits in a number")
+FILE_BYTES = Limit(2**29, "bytes in a game file")
+VOTING_COUNTS = Limit(20_000_000, "counts (players × quota) for this vote", "round the weights")
+NUCLEOLUS_PLAYERS = Limit(18, "players for the nucleolus")

@@ -1,0 +1,131 @@
+"""Exact numbers: how they are read, recognised and written."""
+
+import math
+import re
+from decimal import Context, Decimal
+from fractions import Fraction
+from numbers import Rational, Real
+from typing import Any, TypeAlias
+
+from shapley import limits
+from shapley.errors import InputError, LimitError, quoted
+
+Worth: TypeAlias = Any
+"""A `Fraction`, or something that computes like one: a sympy expression or a `Symbolic`."""
+
+_DECIMAL = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE]([+-]?\d+))?", re.ASCII)
+
+
+class Symbolic:
+    """Base of the unknown real numbers on which the verifier runs rules and axioms."""
+
+    __slots__ = ()
+
+    def vanishes(self) -> bool:
+        """Whether this is 0 whatever the unknowns are."""
+        raise NotImplementedError
+
+
+def exact(value: object) -> Worth:
+    """The exact number that `value` holds. Symbols pass through.
+
+    >>> exact("0.1"), exact("-7/3"), exact(0.375)
+    (Fraction(1, 10), Fraction(-7, 3), Fraction(3, 8))
+    """
+    if type(value) is Fraction or isinstance(value, Symbolic):
+        return value
+    if type(value) is int:
+        return Fraction(value)
+    if isinstance(value, str | Decimal):
+        return parse_number(str(value))
+    if isinstance(value, Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if hasattr(value, "free_symbols"):
+        return _exact_expression(value)
+    if isinstance(value, Real) and hasattr(value, "as_integer_ratio"):
+        if value != value or abs(value) == math.inf:
+            raise InputError(f"{value} is not a finite number")
+        return Fraction(*value.as_integer_ratio())
+    if getattr(value, "shape", None) == () and hasattr(value, "item"):
+        return exact(value.item())
+    raise InputError(f"{quoted(value)} is not a number")
+
+
+def _exact_expression(expression: Any) -> Worth:
+    import sympy
+
+    if not isinstance(expression, sympy.Expr) or expression.has(
+        sympy.nan, sympy.oo, -sympy.oo, sympy.zoo, sympy.I
+    ):
+        raise InputError(f"{quoted(expression)} is not a finite real number")
+    return exact(sympy.Rational(expression)) if expression.is_Float else expression
+
+
+def parse_number(text: str) -> Fraction:
+    """Read a whole number, a decimal or a ratio, without rounding."""
+    top, slash, bottom = text.replace("−", "-").partition("/")
+    number = _parse_decimal(top, text)
+    if not slash:
+        return number
+    if divisor := _parse_decimal(bottom, text):
+        return number / divisor
+    raise InputError(f"{quoted(text)} divides by zero")
+
+
+def _parse_decimal(part: str, text: str) -> Fraction:
+    match = _DECIMAL.fullmatch(part.strip())
+    if not match:
+        raise InputError(f"{quoted(text)} is not a finite number")
+    exponent = match[1] or "0"
+    if len(exponent) > 20 or len(part) + abs(int(exponent)) > limits.DIGITS.most:
+        raise LimitError(f"{quoted(text)} has more than {limits.DIGITS.most:,} digits, the limit")
+    return Fraction(Decimal(match[0]))
+
+
+def vanishes(value: Worth) -> bool:
+    """Whether `value` is identically 0. Unlike `== 0`, this never asks about an unknown."""
+    if isinstance(value, Symbolic):
+        return value.vanishes()
+    return bool((value.expand() if hasattr(value, "expand") else value) == 0)
+
+
+def intended_fraction(constant: float) -> Fraction:
+    """The simple fraction within a few ulps of a float, or else the float's own value.
+
+    "Simple" bounds numerator × denominator by 10^10, so that fewer than one float in 10,000
+    is that close to such a fraction by accident.
+
+    >>> intended_fraction(1 / 5544), intended_fraction(1e-30) == 1e-30
+    (Fraction(1, 5544), True)
+    """
+    held = Fraction(constant)
+    near = held.limit_denominator(10**8)
+    simple = 0 < abs(near.numerator) * near.denominator <= 10**10
+    return near if simple and abs(near - held) <= 4 * math.ulp(constant) else held
+
+
+def exact_text(value: Worth) -> str:
+    """`value` in full, as JSON and certificates hold it: "55", "-7/3"."""
+    if type(value) not in (int, Fraction):
+        return str(value)
+    # Decimal prints integers of any length; str() stops at 4,300 digits.
+    top = f"{Decimal(value.numerator):f}"
+    return top if value.denominator == 1 else f"{top}/{Decimal(value.denominator):f}"
+
+
+def readable(value: Worth) -> str:
+    """`value` for people: a fraction while that is short, otherwise a decimal.
+
+    >>> [readable(x) for x in (Fraction(-7, 3), Fraction(37, 100), Fraction(1, 30001))]
+    ['-7/3', '0.37', '≈0.0000333322']
+    """
+    if type(value) not in (int, Fraction):
+        return str(value)
+    top, bottom = value.numerator, value.denominator
+    terminates = bottom > 8 and 10**12 % bottom == 0
+    if bottom < 10_000 and not terminates and abs(top) < 10**30:
+        return exact_text(value)
+    whole_digits = math.ceil((abs(top) // bottom).bit_length() * math.log10(2))
+    digits = 40 if terminates else max(6, min(whole_digits + 2, 24))
+    decimal = Context(prec=digits).divide(Decimal(top), Decimal(bottom))
+    return ("" if decimal == value else "≈") + f"{decimal:g}"

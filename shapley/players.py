@@ -1,0 +1,136 @@
+"""Players' labels, and the translation between coalitions and bit masks."""
+
+import operator
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+from itertools import combinations, islice
+from typing import Any, TypeAlias
+
+from shapley import limits
+from shapley.errors import InputError, UnknownPlayerError, quoted
+
+Player: TypeAlias = int | str
+Coalition: TypeAlias = frozenset[Player]
+Members: TypeAlias = Iterable[Player] | Player
+"""A coalition as users give it: any iterable of labels, one label, or "a+b"."""
+
+EMPTY_NAMES = frozenset({"", "∅", "{}", "Ø", "ø"})
+
+
+def bits(mask: int) -> Iterator[int]:
+    """The positions of the members of `mask`, in rising order."""
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest
+
+
+def size_order(n: int) -> Iterator[int]:
+    """Every mask of n players: by size, then lexicographically."""
+    singles = [1 << k for k in range(n)]
+    return (sum(members) for size in range(n + 1) for members in combinations(singles, size))
+
+
+def size_key(mask: int) -> tuple[int, list[int]]:
+    """Sorts masks as `size_order` lists them."""
+    return mask.bit_count(), list(bits(mask))
+
+
+def split_names(text: str) -> list[str]:
+    """The members of a coalition written as "a+b"."""
+    return [] if text.strip() in EMPTY_NAMES else [name.strip() for name in text.split("+")]
+
+
+def label(player: Any) -> Player:
+    """Check that `player` can be written to a game file and read back."""
+    if isinstance(player, str):
+        if "+" in player:
+            raise InputError(f"the name {quoted(player)} has a '+', which joins players: rename it")
+        if player in EMPTY_NAMES or player != player.strip():
+            raise InputError(f"the name {quoted(player)} is blank or has spaces around it")
+        return str(player)
+    if isinstance(player, bool) or not hasattr(player, "__index__"):
+        raise InputError(f"a player is a name or a whole number, not {quoted(player)}")
+    return operator.index(player)
+
+
+class Roster:
+    """The players of a game, in order. Player k is bit k of a coalition's mask."""
+
+    def __init__(self, players: tuple[Player, ...]) -> None:
+        self.players = players
+        self.everyone = (1 << len(players)) - 1
+        # Files have only text, so the player 1 also answers to "1".
+        self._bit: dict[object, int] = {
+            key: 1 << k for k, player in enumerate(players) for key in (player, str(player))
+        }
+
+    @staticmethod
+    def of(players: Iterable[Player] | int) -> "Roster":
+        """The roster with these labels, or with the players 1 to n."""
+        given = range(1, players + 1) if isinstance(players, int) else players
+        labels = tuple(map(label, islice(given, 100 * limits.PLAYERS.most)))
+        if not labels:
+            raise InputError("a game needs at least one player")
+        limits.PLAYERS.enforce(len(labels))
+        name, count = Counter(map(str, labels)).most_common(1)[0]
+        if count > 1:
+            raise InputError(f"the player {quoted(name)} is listed twice")
+        return _shared(labels)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _shared, (self.players,)
+
+    def __len__(self) -> int:
+        return len(self.players)
+
+    def index(self, player: Player) -> int:
+        return self.mask((player,)).bit_length() - 1
+
+    def mask(self, coalition: Members) -> int:
+        if isinstance(coalition, str):
+            whole = coalition in self._bit or not all(c in self._bit for c in coalition)
+            coalition = split_names(coalition) if whole else coalition
+        elif isinstance(coalition, int):
+            coalition = (coalition,)
+        mask, bit = 0, self._bit
+        for player in coalition:
+            try:
+                mask |= bit[player]
+            except KeyError:
+                raise UnknownPlayerError(
+                    f"unknown player {quoted(player)}; the players are {quoted(self.players)}"
+                ) from None
+        return mask
+
+    def members(self, mask: int) -> tuple[Player, ...]:
+        return tuple(self.players[k] for k in bits(mask))
+
+    def name(self, mask: int) -> str:
+        """The coalition as game files write it: "a+b", and "" for the empty one."""
+        return "+".join(map(str, self.members(mask)))
+
+    def among(self, mask: int) -> "Roster":
+        """The roster of a subgame."""
+        return _shared(self.members(mask))
+
+    def coalitions(self) -> Iterable[Coalition]:
+        """Every coalition, in the order of the masks."""
+        limits.LISTED_PLAYERS.enforce(len(self))
+        if len(self) <= 12:
+            return self._listed
+        low = (1 << 12) - 1
+        halves = self.among(self.everyone & ~low)._listed, self.among(low)._listed
+        return (high | rest for high in halves[0] for rest in halves[1])
+
+    @cached_property
+    def _listed(self) -> tuple[Coalition, ...]:
+        found: list[Coalition] = [frozenset()]
+        for player in self.players:
+            single = frozenset([player])
+            found += [coalition | single for coalition in found]
+        return tuple(found)
+
+
+_shared = lru_cache(maxsize=256)(Roster)

@@ -1,0 +1,1 @@
+"""The ways in which a game's worths are held. All speak of bit masks and know no labels."""

@@ -1,0 +1,100 @@
+"""The catalog of rules, and factories for more."""
+
+from collections.abc import Mapping
+
+from shapley.errors import InputError, quoted
+from shapley.loading import lookup
+from shapley.rules.excess import kohlberg, nucleolus, prenucleolus
+from shapley.rules.nonlinear import non_null_division, normalized_banzhaf, proportional, tau
+from shapley.rules.rule import Rule, RuleFunction, amounts, name_of, pay
+from shapley.rules.size_weighted import (
+    banzhaf,
+    consensus,
+    egalitarian_shapley,
+    ensc,
+    equal_division,
+    equal_surplus,
+    least_square_prenucleolus,
+    leave_one_out,
+    shapley,
+    solidarity,
+    stand_alone,
+)
+from shapley.rules.structured import (
+    marginal_vector,
+    myerson,
+    owen,
+    weighted_by_label,
+    weighted_shapley,
+)
+from shapley.rules.weights import SizeWeighted, binomial, factorial, semivalue
+
+CATALOG: Mapping[str, Rule] = {
+    entry.name: entry
+    for entry in (
+        shapley,
+        banzhaf,
+        solidarity,
+        equal_division,
+        equal_surplus,
+        ensc,
+        consensus,
+        egalitarian_shapley,
+        least_square_prenucleolus,
+        marginal_vector,
+        weighted_by_label.named("weighted-shapley", reference=weighted_by_label.reference),
+        leave_one_out,
+        stand_alone,
+        normalized_banzhaf,
+        proportional,
+        tau,
+        nucleolus,
+        prenucleolus,
+        non_null_division,
+    )
+}
+
+
+def find(rule: str | RuleFunction) -> RuleFunction:
+    """A rule from its catalog name, from `file.py:name` or `module:name`, or itself."""
+    found: RuleFunction = lookup(rule, CATALOG, "rule") if isinstance(rule, str) else rule
+    if not callable(found):
+        raise InputError(f"{quoted(rule)} is not a rule: a rule is a function of a game")
+    return found
+
+
+__all__ = [
+    "CATALOG",
+    "Rule",
+    "RuleFunction",
+    "SizeWeighted",
+    "amounts",
+    "banzhaf",
+    "binomial",
+    "consensus",
+    "egalitarian_shapley",
+    "ensc",
+    "equal_division",
+    "equal_surplus",
+    "factorial",
+    "find",
+    "kohlberg",
+    "least_square_prenucleolus",
+    "leave_one_out",
+    "marginal_vector",
+    "myerson",
+    "name_of",
+    "non_null_division",
+    "normalized_banzhaf",
+    "nucleolus",
+    "owen",
+    "pay",
+    "prenucleolus",
+    "proportional",
+    "semivalue",
+    "shapley",
+    "solidarity",
+    "stand_alone",
+    "tau",
+    "weighted_shapley",
+]

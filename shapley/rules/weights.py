@@ -1,0 +1,126 @@
+"""Rules that weigh a coalition only by n, by its size and by whether the player is in it."""
+
+import math
+import operator
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+from shapley.errors import InputError, OutsideDomainError
+from shapley.game import Game
+from shapley.numbers import Worth, exact, intended_fraction
+from shapley.rules.rule import Rule
+
+Weight: TypeAlias = Callable[[Any, Any], Any]
+"""A function of n and s. It is run on whole numbers, and on symbols for proofs about every n."""
+
+
+class Count(int):
+    """A whole number that divides exactly, so that a weight written `1 / n` is never rounded."""
+
+    __slots__ = ()
+
+
+def _exactly(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    def method(left: Any, right: Any) -> Any:
+        if not (isinstance(left, int) and isinstance(right, int)):
+            return NotImplemented
+        result = operation(Fraction(int(left)), int(right))
+        return Count(result.numerator) if result.denominator == 1 else result
+
+    return method
+
+
+for _name in ("add", "sub", "mul", "truediv", "pow"):
+    _method = _exactly(getattr(operator, _name))
+    setattr(Count, f"__{_name}__", _method)
+    setattr(Count, f"__r{_name}__", lambda right, left, method=_method: method(left, right))
+
+
+def factorial(k: Any) -> Any:
+    """k!, for a whole number or a symbol."""
+    return Count(math.factorial(k)) if isinstance(k, int) else k.factorial()
+
+
+def binomial(n: Any, k: Any) -> Any:
+    """The number of ways to choose k of n, for whole numbers or symbols with 0 ≤ k ≤ n."""
+    if isinstance(n, int) and isinstance(k, int):
+        return Count(math.comb(n, k))
+    return factorial(n) / (factorial(k) * factorial(n - k))
+
+
+def constant(value: Any) -> Worth:
+    """A weight as an exact number. A float such as 1/3 stands for the fraction that it rounds."""
+    number = exact(value)
+    return intended_fraction(value) if isinstance(value, float) else number
+
+
+class SizeWeighted(Rule):
+    """φ_i = Σ inside(n, |S|)·v(S) over S with i, + Σ outside(n, |S|)·v(S) over S without i.
+
+    The sums are over non-empty coalitions. Such rules add, subtract and scale.
+    """
+
+    def __init__(self, inside: Weight, outside: Weight = lambda n, s: 0) -> None:
+        super().__init__(self._weigh)
+        self.name = "size-weighted"
+        self.inside, self.outside = inside, outside
+
+    def _weigh(self, v: Game) -> list[Worth]:
+        """Weighs each coalition by its size and by whether the player is in it."""
+        return v.representation.size_weighted(*_weights(self.inside, self.outside, len(v.players)))
+
+    def __add__(self, other: "SizeWeighted") -> "SizeWeighted":
+        if not isinstance(other, SizeWeighted):
+            return NotImplemented
+        return SizeWeighted(
+            lambda n, s: self.inside(n, s) + other.inside(n, s),
+            lambda n, s: self.outside(n, s) + other.outside(n, s),
+        ).named("mixture")
+
+    def __mul__(self, factor: Any) -> "SizeWeighted":
+        c = constant(factor)
+        return SizeWeighted(
+            lambda n, s: self.inside(n, s) * c, lambda n, s: self.outside(n, s) * c
+        ).named("mixture")
+
+    __rmul__ = __mul__
+
+    def __sub__(self, other: "SizeWeighted") -> "SizeWeighted":
+        return self + other * -1
+
+    def __truediv__(self, divisor: Any) -> "SizeWeighted":
+        return self.__mul__(1 / constant(divisor))
+
+
+@lru_cache(maxsize=256)
+def _weights(inside: Weight, outside: Weight, n: int) -> tuple[list[Worth], list[Worth]]:
+    zero = Fraction(0)
+    within = [constant(inside(Count(n), Count(s))) for s in range(1, n + 1)]
+    without = [constant(outside(Count(n), Count(s))) for s in range(1, n)]
+    return [zero, *within], [zero, *without, zero]
+
+
+def semivalue(weight: Weight | Sequence[Any]) -> SizeWeighted:
+    """φ_i = Σ weight(n, |S|)·(v(S + i) − v(S)) over the coalitions S without i.
+
+    A sequence gives the weights of the sizes 0 to n − 1, for games of that one size.
+
+    >>> semivalue(lambda n, s: 1 / 2 ** (n - 1))(Game.from_array([0, 1, 2, 10]))[1]
+    Fraction(9, 2)
+    """
+    if not callable(weight):
+        listed = list(map(constant, weight))
+
+        def of_one_size(n: int, s: int) -> Worth:
+            if n != len(listed):
+                raise OutsideDomainError(f"these weights are for {len(listed)} players, not {n}")
+            return listed[s]
+
+        return semivalue(of_one_size)
+    if isinstance(weight, Rule):
+        raise InputError("a semivalue is made from a function of n and s, not from a rule")
+    return SizeWeighted(lambda n, s: weight(n, s - 1), lambda n, s: -weight(n, s)).named(
+        "semivalue", "Marginal contributions, weighted by the size of the coalition joined."
+    )
