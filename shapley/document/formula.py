@@ -53,6 +53,9 @@ class Expression(NamedTuple):
 Formula: TypeAlias = Number | Symbol | Name | Operator | Subscript | Struck | Row | Expression
 symbol = Symbol
 
+JOINTS = frozenset("+−=≠<>≤≥⇒⇔")
+"""The signs before which a long formula may move on to a new line."""
+
 
 def row(*parts: Formula | str) -> Row:
     """Parts side by side. A plain string is an operator."""
@@ -88,7 +91,11 @@ def linear_sum(terms: Iterable[tuple[Worth, Formula | None]]) -> Formula:
             sign, size = "−" if coefficient < 0 else "+", number(abs(coefficient))
         if parts or sign == "−":
             parts.append(sign)
-        parts.append(
-            size if term is None else term if size == Number(Fraction(1)) else row(size, term)
-        )
+        parts.append(size if term is None else _times(size, term))
     return row(*parts) if parts else number(0)
+
+
+def _times(factor: Formula, term: Formula) -> Formula:
+    if isinstance(term, Struck):
+        return Struck(_times(factor, term.term))
+    return term if factor == Number(Fraction(1)) else row(factor, term)

@@ -1,6 +1,6 @@
 """The parts of a document. A plain string is always text, and every renderer escapes it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -30,6 +30,25 @@ class Paragraph(NamedTuple):
     content: Inline
 
 
+class Equation(NamedTuple):
+    """A formula on a line of its own."""
+
+    formula: Formula
+
+
+class Note(NamedTuple):
+    """A paragraph set apart under a short title, such as an axiom."""
+
+    title: str
+    content: Inline
+
+
+class Blank(NamedTuple):
+    """Room on paper for a handwritten answer."""
+
+    lines: int
+
+
 class Bullets(NamedTuple):
     items: Sequence[Inline]
 
@@ -54,6 +73,25 @@ class Waterfall(NamedTuple):
     steps: Sequence[tuple[str, Fraction]]
 
 
+class Node(NamedTuple):
+    """A coalition in a lattice."""
+
+    worth: Fraction
+    dividend: Fraction
+    deleted: bool = False
+
+
+class Lattice(NamedTuple):
+    """A figure of all coalitions, by mask. The edges that add player number `focus` show gains."""
+
+    players: Sequence[str]
+    nodes: Sequence[Node]
+    focus: int | None = None
+
+
+Figure: TypeAlias = Waterfall | Lattice
+
+
 class Section(NamedTuple):
     """A titled part. Pages fold a `detail` section away, and the terminal leaves it out."""
 
@@ -63,12 +101,53 @@ class Section(NamedTuple):
     detail: bool = False
 
 
-Block: TypeAlias = Paragraph | Bullets | Code | Table | Waterfall | Section
+class Columns(NamedTuple):
+    """Blocks side by side where there is room, and otherwise one after the other."""
+
+    columns: Sequence[Sequence["Block"]]
+
+
+class Steps(NamedTuple):
+    """Sections that a page shows one at a time. Everywhere else they follow each other."""
+
+    sections: Sequence[Section]
+
+
+Block: TypeAlias = (
+    Paragraph
+    | Equation
+    | Note
+    | Blank
+    | Bullets
+    | Code
+    | Table
+    | Figure
+    | Section
+    | Columns
+    | Steps
+)
+
+
+def walk(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Every block, however deeply it is nested, in reading order."""
+    for block in blocks:
+        yield block
+        match block:
+            case Section(_, inner) | Steps(inner):
+                yield from walk(inner)
+            case Columns(columns):
+                for column in columns:
+                    yield from walk(column)
 
 
 class Document(NamedTuple):
     title: str
     blocks: Sequence[Block]
+
+    def anchors(self) -> dict[str, str]:
+        """For each anchor, a name that is safe in any markup."""
+        found = (b.anchor for b in walk(self.blocks) if isinstance(b, Section) and b.anchor)
+        return {anchor: f"part-{k}" for k, anchor in enumerate(dict.fromkeys(found), start=1)}
 
     def text(self, *, colour: bool = False) -> str:
         from shapley.document import terminal
@@ -85,6 +164,9 @@ class Document(NamedTuple):
         from shapley.document import latex
 
         return latex.render(self)
+
+    def _repr_html_(self) -> str:
+        return self.html(standalone=False)
 
 
 class Explained:

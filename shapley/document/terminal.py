@@ -1,47 +1,52 @@
 """Documents as terminal text."""
 
-import textwrap
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import assert_never
 
 from shapley.document import formula as f
+from shapley.document import waterfall
 from shapley.document.model import (
+    Blank,
     Block,
     Bullets,
     Code,
+    Columns,
     Document,
+    Equation,
     Inline,
+    Lattice,
     Link,
     Mark,
+    Note,
     Paragraph,
     Section,
+    Steps,
     Table,
     Waterfall,
 )
+from shapley.document.text import printable, shortened
 from shapley.numbers import readable
+
+__all__ = ["WIDTH", "plain", "printable", "render"]
 
 WIDTH = 100
 _STYLES = {"strong": "1", "good": "1;32", "bad": "1;31", "unsure": "1;33", "quiet": "2"}
+_STYLE = re.compile("\x1b\\[[0-9;]*m")
+_GLUE = "\0"  # A space at which a line must not break. `printable` keeps it out of users' text.
+_BAR_CELLS = 40
 
 
 def render(document: Document, *, colour: bool = False) -> str:
-    return "\n".join(
-        _Writer(colour).blocks([Section(document.title, document.blocks)], "", top=True)
-    )
-
-
-def printable(text: str) -> str:
-    """Spell out control characters, so that a user's text cannot steer the terminal."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    lines = _Writer(colour).blocks([Section(document.title, document.blocks)], "", top=True)
+    return "\n".join(lines).replace(_GLUE, " ")
 
 
 def plain(content: Inline) -> str:
     """A line of a document without any styling."""
-    return _Writer(colour=False).inline(content)
+    return _Writer(colour=False).inline(content).replace(_GLUE, " ")
 
 
 def _formula(formula: f.Formula) -> str:
@@ -62,12 +67,14 @@ def _formula(formula: f.Formula) -> str:
             for k, (before, after) in enumerate(pairwise(texts)):
                 call = after == "(" and not isinstance(parts[k], f.Operator | f.Number)
                 tight = call or before in ("(", "|") or after in (")", ",", "|")
-                text += after if tight or (k == 0 and before == "−") else f" {after}"
+                space = " " if after in f.JOINTS or before == "," else _GLUE
+                text += after if tight or (k == 0 and before == "−") else space + after
             return text
     assert_never(formula)
 
 
 def _width(text: str) -> int:
+    text = _STYLE.sub("", text)
     if text.isascii():
         return len(text)
     return sum(
@@ -104,6 +111,10 @@ class _Writer:
         match block:
             case Paragraph(content):
                 yield from self.wrapped(content, indent, indent)
+            case Equation(formula):
+                yield from self.wrapped(formula, indent + "    ", indent + "      ")
+            case Note(title, content):
+                yield from self.wrapped([Mark(f"{title}."), " ", content], indent, indent)
             case Bullets(items):
                 for item in items:
                     yield from self.wrapped(item, indent + "- ", indent + "  ")
@@ -115,18 +126,37 @@ class _Writer:
                 yield indent + self.styled(self.inline(title), "strong")
                 yield from [""] * top
                 yield from self.blocks(blocks, indent if top else indent + "  ")
-            case Section() | Waterfall():
-                pass  # Details and figures are for pages; the tables beside them have the numbers.
+            case Steps(sections):
+                yield from self.blocks(sections, indent)
+            case Columns(columns):
+                yield from self.blocks([part for column in columns for part in column], indent)
+            case Waterfall():
+                yield from (f"{indent}  {line}".rstrip() for line in self.waterfall(block))
+            case Section() | Lattice() | Blank():
+                pass  # These are for pages.
+            case _:
+                assert_never(block)
 
-    def wrapped(self, content: Inline, first: str, rest: str) -> list[str]:
-        return textwrap.wrap(
-            self.inline(content),
-            WIDTH,
-            initial_indent=first,
-            subsequent_indent=rest,
-            break_long_words=False,
-            break_on_hyphens=False,
-        )
+    def wrapped(self, content: Inline, first: str, rest: str) -> Iterator[str]:
+        line, used = "", len(first)
+        for gap, word in re.findall("( *)([^ ]+)", self.inline(content)):
+            if line and used + len(gap) + _width(word) > WIDTH:
+                yield first + line
+                first, line, used, gap = rest, "", len(rest), ""
+            line += gap + word
+            used += len(gap) + _width(word)
+        if line:
+            yield first + line
+
+    def waterfall(self, figure: Waterfall) -> Iterator[str]:
+        bars = waterfall.bars(figure)
+        names = [shortened(printable(bar.name), 30) for bar in bars]
+        margin = max(map(_width, names))
+        for bar, name in zip(bars, names, strict=True):
+            left, right = (round(x * _BAR_CELLS) for x in (bar.left, bar.right))
+            fill, tone = {"gain": ("█", "good"), "loss": ("░", "bad")}.get(bar.kind, ("▒", "quiet"))
+            drawn = " " * left + self.styled(fill * (right - left) or "▏", tone)
+            yield f"{name}{' ' * (margin - _width(name))}  {drawn} {bar.amount}"
 
     def table(self, table: Table) -> Iterator[str]:
         rows = [table.header, *table.rows, *([table.footer] if table.footer else [])]

@@ -1,0 +1,148 @@
+"""Documents as web pages that need no network, and no script to be read."""
+
+import base64
+import hashlib
+from collections.abc import Sequence
+from html import escape
+from typing import assert_never
+
+from shapley.document import formula as f
+from shapley.document import mathml, plots, svg, tables
+from shapley.document.drawing import PALETTE
+from shapley.document.model import (
+    Blank,
+    Block,
+    Bullets,
+    Code,
+    Columns,
+    Document,
+    Equation,
+    Inline,
+    Lattice,
+    Link,
+    Mark,
+    Note,
+    Paragraph,
+    Section,
+    Steps,
+    Table,
+    Waterfall,
+    walk,
+)
+from shapley.document.resources import asset
+from shapley.document.terminal import plain
+from shapley.document.text import printable
+
+
+def render(document: Document, *, standalone: bool = True) -> str:
+    """A whole page, or a fragment whose styles reach nothing around it."""
+    anchors = document.anchors()
+    if anchors and not standalone:  # A notebook shows many fragments on one page.
+        own = hashlib.sha256(repr(document).encode()).hexdigest()[:8]
+        anchors = {anchor: f"{name}-{own}" for anchor, name in anchors.items()}
+    title, body = _text(document.title), _Writer(anchors).blocks(document.blocks, 2)
+    colours = "".join(f"--{name}: #{code}; " for name, code in PALETTE.items())
+    style = f".shapley {{ {colours}}}\n{asset('document.css')}"
+    moving = anchors or any(isinstance(block, Steps) for block in walk(document.blocks))
+    script = asset("document.js")
+    content = f"<h1>{title}</h1>\n{body}\n" + f"<script>{script}</script>" * bool(moving)
+    if not standalone:  # The other two classes keep MathJax from reading a name as TeX.
+        classes = "shapley tex2jax_ignore mathjax_ignore"
+        return f'<div class="{classes}"><style>{style}</style>\n{content}</div>'
+    return asset("page.html").format(
+        title=title,
+        style=style + asset("page.css"),
+        content=content,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _text(text: str) -> str:
+    return escape(printable(text))
+
+
+class _Writer:
+    def __init__(self, anchors: dict[str, str]) -> None:
+        self.anchors = anchors
+
+    def inline(self, content: Inline) -> str:
+        match content:
+            case str(text) | f.Name(text):  # A name on its own is text, which can wrap.
+                return _text(text)
+            case list():
+                return "".join(map(self.inline, content))
+            case Mark(text, tone):
+                tag = "span" if tone == "quiet" else "strong"
+                return f'<{tag} class="{tone}">{_text(text)}</{tag}>'
+            case Link(inner, anchor) if anchor in self.anchors:
+                return f'<a href="#{self.anchors[anchor]}">{self.inline(inner)}</a>'
+            case Link(inner, _):
+                return self.inline(inner)
+        return mathml.render(content)
+
+    def blocks(self, blocks: Sequence[Block], level: int) -> str:
+        return "\n".join(self.block(block, level) for block in blocks)
+
+    def block(self, block: Block, level: int) -> str:
+        match block:
+            case Paragraph(content):
+                return f"<p>{self.inline(content)}</p>"
+            case Equation(formula):
+                return f'<p class="equation">{mathml.render(formula)}</p>'
+            case Note(title, content):
+                return (
+                    f'<p class="note"><strong>{_text(title)}.</strong> {self.inline(content)}</p>'
+                )
+            case Blank(lines):
+                return f'<div class="blank" style="--lines: {lines:d}"></div>'
+            case Bullets(items):
+                return f"<ul>{''.join(f'<li>{self.inline(item)}</li>' for item in items)}</ul>"
+            case Code(text):
+                lines_ = "\n".join(map(_text, text.expandtabs(4).splitlines()))
+                return f"<pre><code>{lines_}</code></pre>"
+            case Table():
+                return self.table(block)
+            case Waterfall() | Lattice():
+                drawing = plots.draw(block)
+                size = f"--width: {drawing.width:.0f}; --height: {drawing.height:.0f}"
+                return f'<figure style="{size}">{svg.render(drawing)}</figure>'
+            case Section():
+                return self.section(block, level)
+            case Columns(columns):
+                inner = "".join(f"<div>{self.blocks(column, level)}</div>" for column in columns)
+                return f'<div class="columns">{inner}</div>'
+            case Steps(sections):
+                return f'<div class="steps">{self.blocks(sections, level)}</div>'
+        assert_never(block)
+
+    def section(self, section: Section, level: int) -> str:
+        target = f' id="{self.anchors[section.anchor]}"' if section.anchor else ""
+        title, body = self.inline(section.title), self.blocks(section.blocks, level + 1)
+        if section.detail:
+            # With the target inside the fold, a browser opens it even when scripts are off.
+            return f"<details><summary>{title}</summary><div{target}>{body}</div></details>"
+        heading = f"h{min(level, 6)}"
+        return f"<section{target}><{heading}>{title}</{heading}>\n{body}</section>"
+
+    def table(self, table: Table) -> str:
+        aligns, turned = tables.alignment(table), tables.turned_headers(table)
+
+        def row(cells: Sequence[Inline]) -> str:
+            parts = (
+                f'<td class="{align}{" prose" * (len(plain(cell)) > 32)}">{self.inline(cell)}</td>'
+                for cell, align in zip(cells, aligns, strict=True)
+            )
+            return f"<tr>{''.join(parts)}</tr>\n"
+
+        header = "".join(
+            f'<th scope="col" class="{align}{" turned" * turn}">'
+            f"<span>{self.inline(cell)}</span></th>"
+            for cell, align, turn in zip(table.header, aligns, turned, strict=True)
+        )
+        footer = f"<tfoot>{row(table.footer)}</tfoot>" if table.footer else ""
+        kind = " matrix" * (len(aligns) > 8) + " long" * (len(table.rows) > 20)
+        return (
+            f'<div class="table{kind}" style="--columns: {len(aligns)}">'
+            f"<table><thead><tr>{header}</tr></thead>\n"
+            f"<tbody>{''.join(map(row, table.rows))}</tbody>{footer}</table></div>"
+        )

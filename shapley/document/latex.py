@@ -1,0 +1,174 @@
+"""Documents as LaTeX, for pdfLaTeX with its standard packages."""
+
+from collections.abc import Iterator, Sequence
+from typing import assert_never
+
+from shapley.document import formula as f
+from shapley.document import plots, tables, tex, tikz
+from shapley.document.drawing import PALETTE
+from shapley.document.model import (
+    Blank,
+    Block,
+    Bullets,
+    Code,
+    Columns,
+    Document,
+    Equation,
+    Inline,
+    Lattice,
+    Link,
+    Mark,
+    Note,
+    Paragraph,
+    Section,
+    Steps,
+    Table,
+    Waterfall,
+    walk,
+)
+from shapley.document.resources import asset
+from shapley.document.terminal import plain
+from shapley.document.text import ems
+
+_HEADINGS = ("section", "subsection", "subsubsection")
+_RAGGED = {"l": r"\raggedright", "c": r"\centering", "r": r"\raggedleft"}
+# Font sizes for a table, each with how many of its ems a line holds and the room between columns.
+_SIZES = ((r"\normalsize", 44, 1.2), (r"\small", 48, 0.8), (r"\footnotesize", 54, 0.4))
+_NARROWEST_PROSE = 9
+_UNBROKEN_ROWS = 20
+
+
+def render(document: Document) -> str:
+    body = "\n\n".join(
+        [
+            rf"\heading{{{tex.escape(document.title)}}}",
+            _Writer(document.anchors()).blocks(document.blocks, 0, 1),
+        ]
+    )
+    colours = (rf"\definecolor{{{name}}}{{HTML}}{{{code}}}" for name, code in PALETTE.items())
+    preamble = [asset("preamble.tex"), *colours, *tex.declarations(body)]
+    return "\n".join([*preamble, "", r"\begin{document}", body, "", r"\end{document}", ""])
+
+
+def _runs_long(block: Block) -> bool:
+    """Whether this is a table that may need more than one page."""
+    return isinstance(block, Table) and (
+        len(block.rows) > _UNBROKEN_ROWS or sum(tables.body_widths(block)) > tables.PAGE
+    )
+
+
+class _Writer:
+    def __init__(self, anchors: dict[str, str]) -> None:
+        self.anchors = anchors
+
+    def inline(self, content: Inline) -> str:
+        match content:
+            case str(text) | f.Name(text):  # A name on its own is text, which can wrap.
+                return tex.escape(text)
+            case list():
+                return "%\n".join(f"{{{self.inline(part)}}}" for part in content)
+            case Mark(text, tone):
+                return rf"\{tone}text{{{tex.escape(text)}}}"
+            case Link(inner, anchor) if anchor in self.anchors:
+                return rf"\hyperlink{{{self.anchors[anchor]}}}{{{self.inline(inner)}}}"
+            case Link(inner, _):
+                return self.inline(inner)
+        return tex.math(content)
+
+    def blocks(self, blocks: Sequence[Block], level: int, share: float) -> str:
+        """`share` is the part of the page's width that the blocks have."""
+        return "\n\n".join(self.block(block, level, share) for block in blocks)
+
+    def block(self, block: Block, level: int, share: float) -> str:
+        match block:
+            case Paragraph(content):
+                return self.inline(content)
+            case Equation(formula):
+                return rf"\equationline{{{tex.math(formula)}}}"
+            case Note(title, content):
+                return rf"\note{{{tex.escape(title)}}}{{{self.inline(content)}}}"
+            case Blank(lines):
+                return rf"\blank{{{lines:d}}}"
+            case Bullets(items):
+                listed = [rf"\item {self.inline(item)}" for item in items]
+                return _environment("itemize", listed) if items else ""
+            case Code(text):
+                lines_ = (tex.escape(line) for line in text.expandtabs(4).splitlines())
+                return _environment("code", [rf"\codeline{{{line}}}" for line in lines_])
+            case Table():
+                return "\n\n".join(self.table(block, share))
+            case Waterfall() | Lattice():
+                return f"\\fitted{{%\n{tikz.render(plots.draw(block))}}}"
+            case Section(title, blocks, anchor):
+                heading = _HEADINGS[min(level + block.detail, len(_HEADINGS) - 1)]
+                target = rf"\hypertarget{{{self.anchors[anchor]}}}{{}}" if anchor else ""
+                body = self.blocks(blocks, level + 1, share)
+                return f"\\{heading}*{{{target}{self.inline(title)}}}\n{body}"
+            case Steps(sections):
+                return self.blocks(sections, level, share)
+            case Columns(columns):
+                if not columns or any(map(_runs_long, walk([block]))):  # A box cannot span pages.
+                    return "\n\n".join(self.blocks(column, level, share) for column in columns)
+                part = 0.96 / len(columns)
+                return "\\hfill\n".join(
+                    f"\\column{{{part:.3f}}}{{%\n{self.blocks(column, level, share * part)}}}"
+                    for column in columns
+                )
+        assert_never(block)
+
+    def table(self, table: Table, share: float) -> Iterator[str]:
+        """The table in the largest size that fits; failing that, with wrapped text, in panels."""
+        turned = tables.turned_headers(table)
+        heads = [1 if up else ems(plain(c)) for c, up in zip(table.header, turned, strict=True)]
+        widths = list(map(max, heads, tables.body_widths(table)))
+        fitting = (s for s in _SIZES if sum(widths) + s[2] * len(widths) <= s[1] * share)
+        size, line, gap = next(fitting, _SIZES[-1])
+        aligns = tables.alignment(table)
+        header = [
+            rf"\turned{{{text}}}" if up else text
+            for text, up in zip(map(self.inline, table.header), turned, strict=True)
+        ]
+        body = [list(map(self.inline, row)) for row in table.rows]
+        footer = [list(map(self.inline, table.footer))] if table.footer else []
+        for panel in _panels(widths, gap, line * share):
+            limit = _widest([widths[k] for k in panel], line * share - gap * len(panel))
+            columns = "".join(
+                rf">{{{_RAGGED[aligns[k]]}\arraybackslash}}p{{{limit:.1f}em}}"
+                if widths[k] > limit
+                else aligns[k]
+                for k in panel
+            )
+            top, *rows = (
+                " & ".join(r[k] for k in panel) + r" \\" for r in [header, *body, *footer]
+            )
+            if footer:
+                rows.insert(-1, r"\midrule")
+            long = _runs_long(table)
+            lines = [f"{{@{{}}{columns}@{{}}}}", r"\toprule", top, r"\midrule" + r"\endhead" * long]
+            grid = _environment("longtable" if long else "tabular", [*lines, *rows, r"\bottomrule"])
+            setting = rf"{size}\setlength{{\tabcolsep}}{{{gap / 2}em}}"
+            yield f"{{{setting}\n{grid}}}" if long else f"\\fitted{{{setting}%\n{grid}}}"
+
+
+def _environment(name: str, lines: Sequence[str]) -> str:
+    return "\n".join([rf"\begin{{{name}}}", *lines, rf"\end{{{name}}}"])
+
+
+def _panels(widths: Sequence[float], gap: float, line: float) -> list[list[int]]:
+    """The columns, in groups that each fit a line and begin with the first column."""
+    least = [min(width, _NARROWEST_PROSE) + gap for width in widths]
+    panels = [[0]]
+    for k in range(1, len(widths)):
+        if len(panels[-1]) > 1 and sum(least[j] for j in [*panels[-1], k]) > line:
+            panels.append([0])
+        panels[-1].append(k)
+    return panels
+
+
+def _widest(widths: Sequence[float], room: float) -> float:
+    """The width to which the widest columns must be cut, so that all fit the room."""
+    for k, width in enumerate(sorted(widths)):
+        if width > (even := room / (len(widths) - k)):
+            return even
+        room -= width
+    return max(widths)

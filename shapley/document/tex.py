@@ -1,0 +1,106 @@
+"""Text and formulas in TeX's notation. No character of a user's text reaches TeX as a command."""
+
+import re
+import unicodedata
+
+from shapley.document.formula import Formula
+from shapley.document.text import printable
+from shapley.document.typesetting import Atom, Group, terms
+
+_GREEK = (
+    "α alpha β beta γ gamma δ delta ε varepsilon ζ zeta η eta θ theta ι iota κ kappa λ lambda "
+    "μ mu ν nu ξ xi π pi ρ rho σ sigma ς varsigma τ tau υ upsilon φ varphi ϕ phi χ chi ψ psi "
+    "ω omega Γ Gamma Δ Delta Θ Theta Λ Lambda Ξ Xi Π Pi Σ Sigma Υ Upsilon Φ Phi Ψ Psi Ω Omega"
+)
+_SIGNS = (
+    "∅ varnothing ≥ geq ≤ leq ≠ neq ≈ approx ≡ equiv · cdot × times ± pm ∘ circ ∞ infty ∑ sum "
+    "∏ prod ⊆ subseteq ⊇ supseteq ⊂ subset ⊃ supset ⊈ nsubseteq ⊊ subsetneq ∈ in ∉ notin ∋ ni "
+    "∪ cup ∩ cap ∖ setminus ∀ forall ∃ exists ¬ neg ∧ wedge ∨ vee ⊢ vdash ⊥ bot ⊤ top "
+    "⇒ Rightarrow ⇐ Leftarrow ⇔ Leftrightarrow ⇏ nRightarrow → rightarrow ← leftarrow "
+    "↔ leftrightarrow ↦ mapsto ⟨ langle ⟩ rangle ∎ blacksquare □ square ⋯ cdots ℓ ell ∂ partial"
+)
+_MATH = {
+    **{sign: f"\\{name} " for sign, name in re.findall(r"(\S) (\w+)", f"{_GREEK} {_SIGNS}")},
+    "−": "-",
+    "′": "{}'",
+    "ℝ": r"\mathbb{R}",
+    "ℕ": r"\mathbb{N}",
+    "ℚ": r"\mathbb{Q}",
+}
+_TEXT = {
+    **{sign: rf"\ensuremath{{{command.strip()}}}" for sign, command in _MATH.items()},
+    **{special: "\\" + special for special in "#$%&_{}"},
+    # In braces these join no ligature, and are no option of the command before them.
+    **{special: "{" + special + "}" for special in "[]*<>"},
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "`": r"\textasciigrave{}",
+    '"': r"\textquotedbl{}",
+    "✓": r"\ding{51}",
+    "✔": r"\ding{52}",
+    "✗": r"\ding{55}",
+    "✘": r"\ding{56}",
+}
+_GROUPS = {
+    "subscript": "{{{}}}_{{{}}}",
+    "power": "{{{}}}^{{{}}}",
+    "ratio": r"\frac{{{}}}{{{}}}",
+    "struck": r"\struck{{{}}}",
+}
+_LONGEST_WORD = 24
+
+
+def escape(text: str) -> str:
+    """`text` as TeX prints it. A line may break inside a word that is too long for a column."""
+    safe = unicodedata.normalize("NFC", printable(text))
+    return re.sub(r"[^ ]+", lambda word: _word(word[0]), safe)
+
+
+def _word(word: str) -> str:
+    if len(word) <= _LONGEST_WORD:
+        return re.sub(r"([-,'])(?=\1)", r"\1{}", "".join(map(_character, word)))
+    # The comments keep each line of the source within TeX's buffer.
+    pieces = re.findall(r"[^+/_-]{0,11}.", word)
+    return "\\allowbreak%\n".join(map(_word, pieces))
+
+
+def _character(character: str) -> str:
+    if character in _TEXT or character.isascii():
+        return _TEXT.get(character, character)
+    match unicodedata.decomposition(character).split():
+        case ["<sub>", code]:
+            return rf"\textsubscript{{{_character(chr(int(code, 16)))}}}"
+        case ["<super>", code]:
+            return rf"\textsuperscript{{{_character(chr(int(code, 16)))}}}"
+    return character
+
+
+def declarations(source: str) -> list[str]:
+    """For each character beyond ASCII, what to print if pdfLaTeX turns out not to know it."""
+    found = []
+    for character in sorted(c for c in set(source) if not c.isascii()):
+        code, utf16 = f"{ord(character):04X}", character.encode("utf-16-be").hex()
+        found.append(rf"\fallback{{{character}}}{{{code[:-2]}}}{{{code[-2:]}}}{{{utf16}}}")
+    return found
+
+
+def math(formula: Formula) -> str:
+    return "$" + "\\allowbreak\n".join(map(_atoms, terms(formula))) + "{}$"
+
+
+def _atoms(atoms: list[Atom]) -> str:
+    return "".join(map(_atom, atoms))
+
+
+def _atom(atom: Atom) -> str:
+    if isinstance(atom, Group):
+        return _GROUPS[atom.kind].format(*map(_atoms, atom.parts))
+    kind, text = atom
+    if kind == "gap":
+        return r"\,"
+    if kind != "name" and (text in _MATH or re.fullmatch(r"[A-Za-z+=<>()|,/!]|[0-9.]+", text)):
+        body = _MATH.get(text, text)
+    else:
+        body = (r"\textit{%s}" if kind == "letter" else r"\text{%s}") % escape(text)
+    return rf"\infix{{{body}}}" if kind == "infix" else f"{{{body}}}" if kind == "tight" else body
