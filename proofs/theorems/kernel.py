@@ -26,9 +26,10 @@ from typing import Any, Literal, NamedTuple, NoReturn, Self, TypeAlias
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from proofs.theorems.solvers import Settings, check
+from shapley.errors import ShapleyError
 
 
-class KernelError(Exception):
+class KernelError(ShapleyError):
     """The kernel refuses a term, a definition or a step."""
 
 

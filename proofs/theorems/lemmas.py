@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from proofs.theorems import kernel
+from proofs.theorems.chapters import READING_ORDER
 from proofs.theorems.kernel import KernelError, Term, Theorem, Value
 from proofs.theorems.solvers import Settings
 from proofs.theorems.unfolding import routine_facts
@@ -54,6 +55,12 @@ class Lemma:
         """The title of the module that states the lemma."""
         return _first_paragraph(inspect.getmodule(self.argument)).removesuffix(".")
 
+    @property
+    def place(self) -> tuple[int, int]:
+        """Where the lemma stands in the book: its chapter, and its line there."""
+        module = self.argument.__module__.rpartition(".")[2]
+        return (*READING_ORDER, module).index(module), self.argument.__code__.co_firstlineno
+
     @cached_property
     def reasons(self) -> tuple[Citation | Theorem, ...]:
         return tuple(self.argument())
@@ -68,10 +75,12 @@ class Lemma:
         """This lemma and all that it rests on, each after the ones it cites."""
         lemmas: dict[Lemma, None] = {}
 
-        def visit(lemma: Lemma) -> None:
+        def visit(lemma: Lemma, *citing: Lemma) -> None:
+            if lemma in citing:
+                raise KernelError(f"{lemma.name} rests on itself")
             if lemma not in lemmas:
                 for cited in lemma.cites:
-                    visit(cited)
+                    visit(cited, lemma, *citing)
                 lemmas[lemma] = None
 
         visit(self)
@@ -85,6 +94,8 @@ class Lemma:
                 facts.append(reason)
             elif reason.lemma:
                 facts.append(kernel.instantiate(proved[reason.lemma], reason.lemma._bind(reason)))
+            elif self.induction is None:
+                raise KernelError(f"{self.name} cites the hypothesis, but is not an induction")
             else:
                 instances.append(self._bind(reason))
         given = [fact.statement for fact in facts]

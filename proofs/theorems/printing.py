@@ -3,6 +3,7 @@
 from proofs.theorems.kernel import Base, Sort, Symbol, Term, subterms, variables
 from proofs.theorems.notation import COALITION, GAME, RULE, VECTOR
 
+_UNDEFINED = ("variable", "opaque")
 _GREEK = {"phi": "φ", "psi": "ψ"}
 _PLURALS: dict[Sort, str] = {
     Base.INT: "integers",
@@ -42,20 +43,25 @@ def show(term: Term, context: int = 0) -> str:
 
 def show_statement(statement: Term) -> str:
     """The statement with its variables quantified, as a theorem means it."""
-    names: dict[Sort, list[str]] = {}
-    for variable in variables(statement):
-        names.setdefault(variable.sort, []).append(show(variable))
-    groups = [f"{_PLURALS.get(sort, 'values')} {', '.join(group)}" for sort, group in names.items()]
-    return f"For all {' and '.join(groups)}: {show(statement)}" if groups else show(statement)
+    return f"{_quantifier(statement)}: {show(statement)}"
 
 
-def show_definition(symbol: Symbol) -> tuple[str, str]:
-    """The two sides of a symbol's definition."""
+def show_clauses(statement: Term) -> tuple[str, list[str]]:
+    """The same, as an opening with the premise, and one line for each thing that follows."""
+    opening = _quantifier(statement)
+    if statement.head == "=>":
+        premise, statement = statement.arguments
+        opening += f" with {show(premise)}"
+    return f"{opening}:", [show(clause) for clause in _conjuncts(statement)]
+
+
+def show_definition(symbol: Symbol) -> str:
+    """What a defined symbol stands for."""
     defined = symbol(*symbol.parameters)
     if symbol.kind == "comprehension":
-        return show(defined(*symbol.bound)), show(symbol.body)
+        return f"{show(defined(*symbol.bound))} := {show(symbol.body)}"
     quantifier = f"∀{', '.join(map(show, symbol.bound))}: " if symbol.bound else ""
-    return show(defined), quantifier + show(symbol.body)
+    return f"{show(defined)} := {quantifier}{show(symbol.body)}"
 
 
 def definitions_of(statement: Term) -> list[Symbol]:
@@ -64,11 +70,24 @@ def definitions_of(statement: Term) -> list[Symbol]:
     pending = [statement]
     for term in pending:
         for head in (part.head for part in subterms(term)):
-            defined = isinstance(head, Symbol) and head.kind not in ("variable", "opaque")
-            if isinstance(head, Symbol) and defined and head not in symbols:
+            if isinstance(head, Symbol) and head.kind not in _UNDEFINED and head not in symbols:
                 symbols[head] = None
                 pending.append(head.body)
     return list(symbols)
+
+
+def _quantifier(statement: Term) -> str:
+    names: dict[Sort, list[str]] = {}
+    for variable in variables(statement):
+        names.setdefault(variable.sort, []).append(show(variable))
+    groups = [f"{_PLURALS.get(sort, 'values')} {', '.join(group)}" for sort, group in names.items()]
+    return f"For all {' and '.join(groups)}" if groups else "It holds that"
+
+
+def _conjuncts(claim: Term) -> list[Term]:
+    if claim.head != "and":
+        return [claim]
+    return [conjunct for side in claim.arguments for conjunct in _conjuncts(side)]
 
 
 def _text(term: Term) -> tuple[str, int]:
@@ -89,21 +108,30 @@ def _text(term: Term) -> tuple[str, int]:
             return f"¬{show(claim, _ATOM)}", _ATOM
         case "ite", (condition, then, otherwise):
             return f"if {show(condition)} then {show(then, _ARROW)} else {show(otherwise)}", 0
+        case "and", (low, high) if (low.head, high.head) == ("<=", "<") and low.arguments[
+            1
+        ] is high.arguments[0]:
+            return f"{show(low)} < {show(high.arguments[1], _SUM)}", _RELATION
         case "=", (left, right) if left.sort is Base.BOOL:
             return f"{show(left, _CONNECTIVE)} ⇔ {show(right, _CONNECTIVE)}", _ARROW
         case str(operator), (left, right) if operator in _INFIX:
-            sign, level = _INFIX[operator]
-            associative = level == _CONNECTIVE
-            chains = left.head == operator if associative else level >= _SUM
-            continues = associative and right.head == operator
-            return (
-                f"{show(left, level + (not chains))} {sign} {show(right, level + (not continues))}",
-                level,
-            )
-    name = (
-        _GREEK.get(term.head.name, term.head.name) if isinstance(term.head, Symbol) else term.head
-    )
-    return f"{name}({', '.join(map(show, term.arguments))})" if term.arguments else str(name), _ATOM
+            return _infix(operator, left, right)
+        case Symbol(name=name), arguments:
+            return _call(_GREEK.get(name, name), arguments)
+    return _call(str(term.head), term.arguments)
+
+
+def _call(name: str, arguments: tuple[Term, ...]) -> tuple[str, int]:
+    return f"{name}({', '.join(map(show, arguments))})" if arguments else name, _ATOM
+
+
+def _infix(operator: str, left: Term, right: Term) -> tuple[str, int]:
+    sign, level = _INFIX[operator]
+    if level == _CONNECTIVE:  # Brackets are needless within a run of ∧, or of ∨.
+        contexts = [level if side.head == operator else level + 1 for side in (left, right)]
+    else:  # Arithmetic is read from the left.
+        contexts = [level if level >= _SUM else level + 1, level + 1]
+    return f"{show(left, contexts[0])} {sign} {show(right, contexts[1])}", level
 
 
 def _relation(left: Term, sign: str, right: Term) -> tuple[str, int]:

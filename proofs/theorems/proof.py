@@ -1,15 +1,20 @@
 """Proving a theorem: its lemmas go through the kernel one by one."""
 
 from dataclasses import dataclass
-from typing import Literal
-
-from shapley.errors import InputError
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
 
 from proofs.theorems.catalog import THEOREMS
+from proofs.theorems.explanation import TRUSTED, explain
 from proofs.theorems.kernel import NotProvedError, Term, Theorem
 from proofs.theorems.lemmas import Lemma
-from proofs.theorems.printing import show_statement
+from proofs.theorems.printing import definitions_of, show_definition, show_statement
 from proofs.theorems.solvers import Settings
+from shapley.document import Document, Explained
+from shapley.errors import InputError, quoted
+from shapley.files import storage
+from shapley.progress import Progress, silent
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,12 +38,22 @@ class Step:
         """The SMT-LIB script that the solver was given."""
         return self.outcome.obligation
 
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.lemma.name,
+            "chapter": self.lemma.chapter,
+            "summary": self.lemma.summary,
+            "statement": show_statement(self.statement),
+            "cites": [cited.name for cited in self.lemma.cites],
+            "proved": self.proved,
+        }
+
     def __repr__(self) -> str:
         return f"<Step {self.lemma.name}: {'proved' if self.proved else self.outcome}>"
 
 
 @dataclass(frozen=True, repr=False)
-class Proof:
+class Proof(Explained):
     """The steps towards a theorem. They end with the theorem, or with the lemma that failed."""
 
     name: str
@@ -61,12 +76,46 @@ class Proof:
     def reason(self) -> str | None:
         """Why the status is ``unknown``."""
         last = self.steps[-1]
-        return None if self.theorem else f"lemma {last.lemma.name}: {last.outcome}"
+        return None if last.proved else f"lemma {last.lemma.name}: {last.outcome}"
 
     @property
     def statement(self) -> str:
         """The formal statement, printed from the very term that the kernel was given."""
         return show_statement(self.goal.statement)
+
+    @property
+    def definitions(self) -> list[str]:
+        """Every definition on which the meaning of the statement depends."""
+        return [show_definition(symbol) for symbol in definitions_of(self.goal.statement)]
+
+    @property
+    def exit_code(self) -> int:
+        return 0 if self.theorem else 3
+
+    def export(self, directory: str | PathLike[str]) -> None:
+        """Write each obligation, a failed one too, as ``LEMMA.smt2``. "unsat" confirms it."""
+        with storage.about(directory):
+            Path(directory).mkdir(parents=True, exist_ok=True)
+        for step in self.steps:
+            storage.write(Path(directory, f"{step.lemma.name}.smt2"), step.obligation)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "theorem": self.name,
+            "status": self.status,
+            "players": "all" if self.theorem else None,
+            "reason": self.reason,
+            "summary": self.goal.summary,
+            "statement": self.statement,
+            "definitions": self.definitions,
+            "solver": self.settings.solver,
+            "seed": self.settings.seed,
+            "lemmas": [step.to_json() for step in self.steps],
+            "trusted": list(TRUSTED),
+        }
+
+    def document(self) -> Document:
+        return explain(self)
 
     def __repr__(self) -> str:
         return f"<Proof of {self.name}: {self.status}>"
@@ -78,6 +127,7 @@ def prove(
     solver: str = "z3",
     seed: int = 0,
     timeout: float = 60,
+    progress: Progress = silent,
 ) -> Proof:
     """Prove a theorem for every number of players, and just the lemmas that it needs.
 
@@ -91,7 +141,9 @@ def prove(
     settings = Settings(solver, seed, timeout)
     proved: dict[Lemma, Theorem] = {}
     steps = []
-    for lemma in goal.outline():
+    lemmas = goal.outline()
+    for count, lemma in enumerate(lemmas, start=1):
+        progress(f"lemma {count} of {len(lemmas)}: {lemma.name}")
         try:
             proved[lemma] = lemma.discharge(proved, settings)
         except NotProvedError as failure:
@@ -102,6 +154,6 @@ def prove(
 
 
 def _look_up(name: str) -> Lemma:
-    if name not in THEOREMS:
-        raise InputError(f"unknown theorem {name!r}: choose from {', '.join(THEOREMS)}")
+    if name not in tuple(THEOREMS):
+        raise InputError(f"unknown theorem {quoted(name)}: choose from {', '.join(THEOREMS)}")
     return THEOREMS[name]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 
-from shapley.errors import InputError, require
+from shapley.errors import InputError, quoted, require
 
 MAX_SEED = 2**31 - 1
 MAX_TIMEOUT = 1_000_000
@@ -20,12 +20,14 @@ class Settings:
     timeout: float = 60
 
     def __post_init__(self) -> None:
-        if self.solver not in SOLVERS:
-            raise InputError(f"unknown solver {self.solver!r}: choose {' or '.join(SOLVERS)}")
+        if self.solver not in tuple(SOLVERS):
+            raise InputError(f"unknown solver {quoted(self.solver)}: choose {' or '.join(SOLVERS)}")
         if type(self.seed) is not int or not 0 <= self.seed <= MAX_SEED:
-            raise InputError(f"seed {self.seed!r}: give a whole number from 0 to {MAX_SEED}")
+            raise InputError(f"seed {quoted(self.seed)}: give a whole number from 0 to {MAX_SEED}")
         if not isinstance(self.timeout, int | float) or not 0 < self.timeout <= MAX_TIMEOUT:
-            raise InputError(f"timeout {self.timeout!r}: give seconds above 0, up to {MAX_TIMEOUT}")
+            raise InputError(
+                f"timeout {quoted(self.timeout)}: give seconds above 0, up to {MAX_TIMEOUT}"
+            )
 
 
 def check(script: str, settings: Settings) -> str:

@@ -12,7 +12,7 @@ from enum import Flag, auto
 from proofs.theorems import kernel
 from proofs.theorems.kernel import Base, Function, KernelError, Symbol, Term, Theorem
 
-MAX_FACTS = 2000
+MAX_FACTS = 400  # Past the needs of any lemma, and short of the depth that Python can recurse to.
 
 
 class Role(Flag):

@@ -1,5 +1,16 @@
 """The proofs, one argument to a chapter. The kernel checks them, so none has to be trusted.
 
-Reading order: `sums`, `counting`, `weights`, `existence`, `decomposition`, `young`, `additivity`,
-`independence`, `orders`. In the lemmas, [k] is {0, …, k − 1} and N is [n].
+In the lemmas, [k] is {0, …, k − 1} and N is [n].
 """
+
+READING_ORDER = (
+    "sums",
+    "counting",
+    "weights",
+    "existence",
+    "decomposition",
+    "young",
+    "additivity",
+    "independence",
+    "orders",
+)

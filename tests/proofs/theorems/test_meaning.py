@@ -1,7 +1,7 @@
 """The definitions mean what the running code does.
 
 A `Model` computes terms for a fixed number of players, straight from the definitions and with no
-rule of the kernel. Worths may be numbers or z3 terms.
+rule of the kernel. Worths may be numbers, sympy expressions or z3 terms.
 """
 
 import operator
@@ -11,11 +11,14 @@ from functools import cache
 from itertools import combinations, permutations, product
 
 import pytest
+import sympy
 import z3
 
 from proofs.theorems import THEOREMS, definitions, kernel
+from proofs.theorems.chapters import decomposition
 from proofs.theorems.kernel import Base, Symbol
-from proofs.theorems.notation import COALITION, GAME, RULE, VECTOR, F, d, i, n, phi, v
+from proofs.theorems.notation import COALITION, GAME, RULE, VECTOR, F, i, n, v
+from shapley import Game, dividends, shapley_value
 
 
 def _logical(concrete, symbolic):
@@ -96,6 +99,23 @@ def is_valid(claim):
     answer = solver.check()
     assert answer != z3.unknown
     return answer == z3.unsat
+
+
+@pytest.mark.parametrize("players", [1, 2, 3, 4, 5, 6])
+def test_the_kernels_value_is_shapley_value_on_a_symbolic_game(players):
+    game = Game.from_array(sympy.symbols(f"v:{2**players}"), players=range(players))
+    payoffs = Model(players).value(definitions.shapley_value(n, v), {n: players, v: game})
+    for player, payoff in shapley_value(game).items():
+        assert sympy.expand(payoffs(player) - payoff) == 0
+        assert len(payoff.free_symbols) == 2**players
+
+
+@pytest.mark.parametrize("players", [1, 2, 3, 4])
+def test_the_kernels_dividends_are_dividends_on_a_symbolic_game(players):
+    game = Game.from_array(sympy.symbols(f"v:{2**players}"), players=range(players))
+    found = Model(players).value(decomposition.dividends(n, v), {n: players, v: game})
+    for carrier, dividend in dividends(game).items():
+        assert sympy.expand(found(frozenset(carrier)) - dividend) == 0
 
 
 @pytest.mark.parametrize("players", [1, 2, 3, 4, 5])
