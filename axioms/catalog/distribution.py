@@ -1,0 +1,54 @@
+"""Axioms on how much there is to share, and on what coalitions can insist on."""
+
+from axioms.catalog.domains import monotone
+from axioms.language import axiom
+from axioms.logic.claims import Claim, implies
+from axioms.parameters import Rule, Vector
+from axioms.vocabulary import (
+    additive,
+    alone,
+    equal,
+    in_core,
+)
+from shapley import Game
+from shapley.players import Player
+
+
+@axiom(reference="Shapley 1953")
+def efficiency(phi: Rule, v: Game) -> Claim:
+    """The payoffs and the baseline add up to the worth of everyone together."""
+    paid: Real = sum(phi(v).values())
+    to_share: Real = v(v.players) - v.baseline
+    return paid == to_share
+
+
+@axiom(reference="von Neumann and Morgenstern 1944")
+def individual_rationality(phi: Rule, v: Game, i: Player) -> Claim:
+    """No player is paid less than they are worth alone."""
+    paid: Real = phi(v)[i]
+    return paid >= alone(v)[i]
+
+
+@axiom(reference="Young 1985")
+def core_selection(phi: Rule, v: Game, x: Vector) -> Claim:
+    """If any payoffs x are in the core, then so are the rule's."""
+    return implies(in_core(v, x), in_core(v, phi(v)))
+
+
+@axiom(reference="Kalai and Samet 1987")
+def positivity(phi: Rule, v: Game, i: Player) -> Claim:
+    """In a monotone game, nobody is paid less than 0."""
+    return implies(monotone(v), phi(v)[i] >= 0)
+
+
+@axiom(reference="Hart and Mas-Colell 1989")
+def standardness(phi: Rule, v: Game, i: Player) -> Claim:
+    """Each of two players gets their own worth and half of the surplus."""
+    surplus = v(v.players) - v.baseline - sum(alone(v).values())
+    return len(v.players) != 2 or phi(v)[i] == alone(v)[i] + surplus / 2
+
+
+@axiom(reference="Peleg and Sudhölter 2007")
+def inessential_game(phi: Rule, v: Game, i: Player) -> Claim:
+    """If every coalition is worth the sum of its members, each gets their own worth."""
+    return implies(equal(v.less_baseline(), additive(alone(v))), phi(v)[i] == alone(v)[i])

@@ -1,0 +1,59 @@
+"""The classes of games to which a question can be restricted."""
+
+from itertools import combinations
+
+from axioms.domains import Domain, domain
+from axioms.logic.claims import Claim, all_of, any_of
+from axioms.parameters import Vector
+from axioms.vocabulary import at_least, in_core
+from shapley import Game
+
+
+@domain
+def _all(v: Game) -> Claim:
+    """Every game with real worths."""
+    return True
+
+
+all_games: Domain = _all
+
+
+@domain
+def monotone(v: Game) -> Claim:
+    """No coalition loses by growing: v(S + i) ≥ v(S)."""
+    return all_of(at_least(v.given([i]), v.without([i])) for i in v.players)
+
+
+@domain
+def superadditive(v: Game) -> Claim:
+    """Disjoint coalitions do not lose by merging: v(S ∪ T) ≥ v(S) + v(T)."""
+    u = v.less_baseline()
+    # Of two disjoint coalitions, one lacks the last player.
+    return all_of(
+        at_least(u.given(S), u.without(S).shift(u(S)))
+        for S in v.coalitions(without=v.players[-1:])
+        if S
+    )
+
+
+@domain
+def convex(v: Game) -> Claim:
+    """Marginal contributions grow with the coalition joined."""
+    return all_of(
+        at_least(v.given([j]).marginals(i), v.without([j]).marginals(i))
+        for i, j in combinations(v.players, 2)
+    )
+
+
+@domain
+def simple(v: Game) -> Claim:
+    """A monotone game in which each coalition wins (1) or loses (0), and everyone together wins."""
+    u = v.less_baseline()
+    outcomes = (any_of([worth == 0, worth == 1]) for worth in u.worths())
+    return all_of([u(v.players) == 1, monotone(v), all_of(outcomes)])
+
+
+@domain
+def balanced(v: Game, x: Vector) -> Claim:
+    """The core is not empty."""
+    return in_core(v, x)

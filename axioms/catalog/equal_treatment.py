@@ -1,0 +1,54 @@
+"""Axioms that compare two players."""
+
+from axioms.language import axiom
+from axioms.logic.claims import Claim, all_of, implies
+from axioms.parameters import Permutation, Rule
+from axioms.vocabulary import at_least, equal, interchangeable, taking
+from shapley import Game
+from shapley.players import Player
+
+
+@axiom(reference="Young 1985")
+def symmetry(phi: Rule, v: Game, i: Player, j: Player) -> Claim:
+    """Two players who contribute the same everywhere are paid the same."""
+    return i == j or implies(interchangeable(v, i, j), phi(v)[i] == phi(v)[j])
+
+
+@axiom(reference="Shapley 1953")
+def anonymity(phi: Rule, v: Game, pi: Permutation) -> Claim:
+    """When players trade roles, they trade payoffs."""
+    before, after = phi(v), phi(v.permute(pi))
+    return all_of(after[pi[i]] == before[i] for i in v.players)
+
+
+@axiom(reference="Maschler and Peleg 1966")
+def desirability(phi: Rule, v: Game, i: Player, j: Player) -> Claim:
+    """A player who is at least as useful as another everywhere is paid at least as much."""
+    return i == j or implies(
+        at_least(taking(v, i, instead_of=j), taking(v, j, instead_of=i)), phi(v)[i] >= phi(v)[j]
+    )
+
+
+@axiom(reference="van den Brink 2001")
+def fairness(phi: Rule, v: Game, w: Game, i: Player, j: Player) -> Claim:
+    """Adding a game in which two players are interchangeable changes their payoffs equally."""
+    before, after = phi(v), phi(v + w)
+    return i == j or implies(interchangeable(w, i, j), after[i] - before[i] == after[j] - before[j])
+
+
+@axiom(reference="Casajus 2011")
+def differential_marginality(phi: Rule, v: Game, w: Game, i: Player, j: Player) -> Claim:
+    """The difference in two players' pay depends only on the differences in their contributions."""
+
+    def edge(u: Game) -> Game:
+        return taking(u, i, instead_of=j) - taking(u, j, instead_of=i)
+
+    return i == j or implies(
+        equal(edge(v), edge(w)), phi(v)[i] - phi(v)[j] == phi(w)[i] - phi(w)[j]
+    )
+
+
+@axiom(reference="Myerson 1980")
+def balanced_contributions(phi: Rule, v: Game, i: Player, j: Player) -> Claim:
+    """What i loses when j leaves is what j loses when i leaves."""
+    return i == j or phi(v)[i] - phi(v.without(j))[i] == phi(v)[j] - phi(v.without(i))[j]

@@ -1,0 +1,28 @@
+"""Axioms on sums and multiples of games."""
+
+from axioms.language import axiom
+from axioms.logic.claims import Claim, all_of, implies
+from axioms.parameters import Real, Rule, Vector
+from axioms.vocabulary import additive
+from shapley import Game
+
+
+@axiom(reference="Shapley 1953")
+def additivity(phi: Rule, v: Game, w: Game) -> Claim:
+    """The payoffs of a sum of games are the sums of the payoffs."""
+    together = phi(v + w)
+    return all_of(together[i] == phi(v)[i] + phi(w)[i] for i in v.players)
+
+
+@axiom(reference="Weber 1988")
+def homogeneity(phi: Rule, v: Game, c: Real) -> Claim:
+    """Scaling a game by any real number scales the payoffs."""
+    scaled = phi(c * v)
+    return all_of(scaled[i] == c * phi(v)[i] for i in v.players)
+
+
+@axiom(reference="Peleg and Sudhölter 2007")
+def covariance(phi: Rule, v: Game, a: Real, b: Vector) -> Claim:
+    """A change of unit and a fixed side payment to each player pass through to the payoffs."""
+    changed = phi(a * v + additive(b))
+    return implies(a > 0, all_of(changed[i] == a * phi(v)[i] + b[i] for i in v.players))

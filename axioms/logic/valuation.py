@@ -1,0 +1,156 @@
+"""Putting values, or other terms, in the place of unknowns."""
+
+import math
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from axioms.logic.claims import (
+    COMPARISONS,
+    All,
+    AnyOf,
+    Claim,
+    Comparison,
+    Implies,
+    all_of,
+    any_of,
+    implies,
+)
+from axioms.logic.terms import ONE, OPERATIONS, Atom, Operation, Term, operation, total, unknown
+from shapley.numbers import Worth
+
+Assignment: TypeAlias = Mapping[Atom, Fraction]
+
+
+class Valuation:
+    """Values for the unknowns; one left out is 0. A value may be off by its entry in `errors`."""
+
+    def __init__(self, values: Assignment, errors: Assignment | None = None) -> None:
+        self.values: dict[Atom, Fraction] = {**values, ONE: Fraction(1)}
+        self.errors: dict[Atom, Any] = dict(errors or {})
+
+    def value(self, number: Worth) -> Fraction:
+        if type(number) is not Term:
+            return Fraction(number)
+        form, bottom = number.linear()
+        by_denominator: dict[int, int] = {}  # Far faster than adding fractions one by one.
+        for atom, coefficient in form.items():
+            if type(atom) is Operation and atom not in self.values:
+                self._operate(atom)
+            if (x := self.values.get(atom)) is not None:
+                top, below = x.as_integer_ratio()
+                by_denominator[below] = by_denominator.get(below, 0) + coefficient * top
+        return sum((Fraction(t, b * bottom) for b, t in by_denominator.items()), Fraction(0))
+
+    def error(self, number: Term) -> Any:
+        """A bound on how far `value(number)`, already computed, may be off. It can be infinite."""
+        if not self.errors:
+            return 0
+        form, bottom = number.linear()
+        errors = [(abs(c), self.errors[atom]) for atom, c in form.items() if atom in self.errors]
+        if any(error == math.inf for _, error in errors):
+            return math.inf
+        return sum(c * error for c, error in errors) / Fraction(bottom)
+
+    def _operate(self, atom: Operation) -> None:
+        values = list(map(self.value, atom.arguments))
+        errors = list(map(self.error, atom.arguments))
+        apply = OPERATIONS[atom.name]
+        self.values[atom] = result = apply(*values)
+        if not any(errors):
+            return
+        if math.inf in errors or (atom.name == "/" and abs(values[1]) <= errors[1]):
+            self.errors[atom] = math.inf
+        elif atom.name == "max":
+            self.errors[atom] = max(errors)
+        else:
+            # The other operations are monotone in each argument, so the corners bound them.
+            corners: list[list[Fraction]] = [[]]
+            for x, error in zip(values, errors, strict=True):
+                corners = [[*corner, x + e] for corner in corners for e in (-error, error)]
+            self.errors[atom] = max(abs(apply(*corner) - result) for corner in corners)
+
+    def truth(self, claim: Claim) -> bool | None:
+        """None where the errors leave it open."""
+        match claim:
+            case Comparison(sign, _, _, difference):
+                gap, error = self.value(difference), self.error(difference)
+                return None if error and abs(gap) <= error else bool(COMPARISONS[sign](gap, 0))
+            case All(parts) | AnyOf(parts):
+                decisive, in_doubt = isinstance(claim, AnyOf), False
+                for truth in map(self.truth, parts):
+                    if truth is decisive:
+                        return decisive
+                    in_doubt |= truth is None
+                return None if in_doubt else not decisive
+            case Implies(premise, conclusion):
+                if (given := self.truth(premise)) is False:
+                    return True
+                then = self.truth(conclusion)
+                return then if given or then else None
+        return bool(claim)
+
+
+class Substitution:
+    """Replaces each unknown by `replacement(atom)`, or leaves it where that gives None."""
+
+    def __init__(self, replacement: Callable[[Any], Worth | None]) -> None:
+        self._replacement = replacement
+        self._done: dict[Atom, Worth] = {ONE: 1}
+
+    def _atom(self, atom: Atom) -> Worth:
+        if atom not in self._done:
+            done: Worth
+            if type(atom) is Operation:
+                arguments = list(map(self.number, atom.arguments))
+                product = atom.name == "*"
+                done = math.prod(arguments) if product else operation(atom.name, *arguments)
+            else:
+                done = self._replacement(atom)
+            self._done[atom] = unknown(atom) if done is None else done
+        return self._done[atom]
+
+    def number(self, number: Worth) -> Term:
+        if type(number) is not Term:
+            return total([number])
+        form, bottom = number.linear()
+        result: Term = total(self._atom(atom) * c for atom, c in form.items()) * Fraction(1, bottom)
+        return result
+
+    def claim(self, claim: Claim) -> Claim:
+        match claim:
+            case Comparison(sign, left, right, _):
+                result: Claim = COMPARISONS[sign](self.number(left), self.number(right))
+                return result
+            case All(parts):
+                return all_of(map(self.claim, parts))
+            case AnyOf(parts):
+                return any_of(map(self.claim, parts))
+            case Implies(premise, conclusion):
+                return implies(self.claim(premise), self.claim(conclusion))
+        return claim
+
+
+def atoms(subject: Claim | Worth) -> dict[Atom, None]:
+    """Every unknown and operation in a claim or a number, each after those that it depends on."""
+    found: dict[Atom, None] = {}
+
+    def visit(part: Any) -> None:
+        if type(part) is Term:
+            for atom in part.linear()[0]:
+                if atom not in found:
+                    for argument in atom.arguments if type(atom) is Operation else ():
+                        visit(argument)
+                    found[atom] = None
+        elif type(part) is Comparison:
+            visit(part.difference)
+        elif type(part) is Implies:
+            visit(part.premise)
+            visit(part.conclusion)
+        else:
+            for inner in getattr(part, "parts", ()):
+                visit(inner)
+
+    visit(subject)
+    found.pop(ONE, None)
+    return found

@@ -1,0 +1,229 @@
+"""A violation of an axiom: the games, who is wronged and by how much, and why it is one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from axioms.language import Axiom, Instance
+from axioms.logic.claims import OPPOSITE, AnyOf, Claim, Comparison, conjuncts, obligations
+from axioms.logic.context import Unfollowable
+from axioms.logic.terms import Payoff
+from axioms.logic.valuation import Valuation
+from axioms.notation import argument_formula, formula, game_names, game_symbol
+from axioms.parameters import Arguments, Kind, assignment, unknowns
+from shapley import Game
+from shapley.document import Block, Document, Explained, Inline, Mark, Paragraph, Table
+from shapley.document.formula import Formula, number, row
+from shapley.document.games import MOST_ROWS, left_out, worth_table
+from shapley.document.terminal import plain
+from shapley.errors import ShapleyError
+from shapley.files.json_game import game_to_json
+from shapley.numbers import exact_text
+from shapley.players import Player
+
+_MOST_PREMISES = 16
+
+
+class Breach(NamedTuple):
+    """An instance that is false when its payoffs are those that the rule really gave."""
+
+    axiom: Axiom
+    arguments: Arguments
+    instance: Instance
+    games: list[Game]
+    valuation: Valuation
+
+
+class Fact(NamedTuple):
+    """A comparison in symbols, and the numbers that its two sides come to."""
+
+    statement: Formula
+    left: Fraction
+    sign: str
+    right: Fraction
+
+
+@dataclass(frozen=True, repr=False)
+class Violation(Explained):
+    """`wronged` are paid too little by `amount`, or too much if `overpaid`."""
+
+    axiom: str
+    definition: str
+    games: Mapping[str, Game]
+    """The games that the axiom quantifies over, by the names of its parameters."""
+    arguments: Mapping[str, Any]
+    """Its other parameters."""
+    payoffs: Mapping[str, tuple[Game, Mapping[Player, Fraction]]]
+    """Each game that the rule was applied to, with what it paid there."""
+    premises: Sequence[Fact]
+    demand: Fact | None
+    wronged: tuple[Player, ...]
+    overpaid: bool
+    amount: Fraction
+
+    def __repr__(self) -> str:
+        return f"<Violation of {self.axiom}: {plain(self._harm())}>"
+
+    def _harm(self) -> Inline:
+        if not self.wronged:
+            return "the claim is false."
+        many, names = len(self.wronged) > 1, ", ".join(map(str, self.wronged[:12]))
+        who = f"players {names}{', …' * (len(self.wronged) > 12)}" if many else f"player {names}"
+        direction = "much" if self.overpaid else "little"
+        paid = f"{who} {'together are' if many else 'is'} paid "
+        if not self.amount:
+            return f"{paid}the same, where a difference is due."
+        return [paid, number(self.amount), f" too {direction}."]
+
+    def blocks(self) -> Iterator[Block]:
+        every = {name: game for name, (game, _) in self.payoffs.items()}
+        every = {**self.games, **every}
+        for players in dict.fromkeys(game.players for game in every.values()):
+            yield worth_table({name: v for name, v in every.items() if v.players == players})
+        chosen: list[Inline] = []
+        for name, value in self.arguments.items():
+            chosen += [
+                ", " if chosen else "Take ",
+                row(game_symbol(name), "=", argument_formula(value)),
+            ]
+        lead = [*chosen, ". "] if chosen else []
+        if self.premises:
+            yield Paragraph([*lead, "The premise holds:"])
+            rows = [
+                [f.statement, row(number(f.left), f.sign, number(f.right))] for f in self.premises
+            ]
+            yield Table(["premise", "here"], rows[:_MOST_PREMISES])
+            yield from left_out(len(rows) - _MOST_PREMISES, "like these")
+            lead = []
+        if self.payoffs:
+            yield Paragraph([*lead, "The rule pays:"])
+            paid = list(dict.fromkeys(i for _, x in self.payoffs.values() for i in x))
+            shown = paid if len(paid) <= MOST_ROWS else list(self.wronged[:MOST_ROWS])
+            columns: list[Inline] = [["in ", game_symbol(name)] for name in self.payoffs]
+            yield Table(
+                ["player", *columns],
+                [
+                    [str(i), *(number(x[i]) if i in x else "" for _, x in self.payoffs.values())]
+                    for i in shown
+                ],
+                align="lr",
+            )
+        verdict: list[Inline] = [Mark("So ", "bad"), self._harm()]
+        if self.demand:
+            statement, left, sign, right = self.demand
+            found = row(number(left), OPPOSITE[sign], number(right))
+            verdict = ["The axiom demands ", statement, ", but ", found, ": ", self._harm()]
+        yield Paragraph(verdict)
+
+    def document(self) -> Document:
+        return Document(
+            f"A violation of {self.axiom}", [Paragraph(self.definition), *self.blocks()]
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        built = {name: v for name, (v, _) in self.payoffs.items() if name not in self.games}
+        return {
+            "games": {name: game_to_json(v) for name, v in self.games.items()},
+            "derived_games": {name: game_to_json(v) for name, v in built.items()},
+            "arguments": {name: argument_to_json(x) for name, x in self.arguments.items()},
+            "payoffs": {name: argument_to_json(x) for name, (_, x) in self.payoffs.items()},
+            "wronged": list(self.wronged),
+            "overpaid": self.overpaid,
+            "amount": exact_text(self.amount),
+        }
+
+
+def argument_to_json(value: Any) -> Any:
+    if isinstance(value, frozenset):
+        return sorted(value, key=str)
+    if isinstance(value, Mapping):
+        return {str(key): argument_to_json(entry) for key, entry in value.items()}
+    return exact_text(value) if isinstance(value, Fraction) else value
+
+
+def describe(breach: Breach) -> Violation:
+    axiom, arguments, instance, games, valuation = breach
+    named = list(zip(game_names(instance.calls, arguments), games, strict=True))
+    in_numbers = _failure(instance.claim, valuation) or ((), False)
+    premises, demand = _in_symbols(breach) or in_numbers
+
+    def fact(comparison: Comparison) -> Fact:
+        left, right = (
+            formula(side, arguments, named) for side in (comparison.left, comparison.right)
+        )
+        values = valuation.value(comparison.left), valuation.value(comparison.right)
+        return Fact(row(left, comparison.sign, right), values[0], comparison.sign, values[1])
+
+    wronged, overpaid, amount = _harm(in_numbers[1], games, valuation)
+    return Violation(
+        axiom=axiom.name,
+        definition=axiom.definition,
+        games={name: arguments[name] for name in axiom.named(Kind.GAME)},
+        arguments={
+            k: arguments[k] for k, kind in axiom.parameters.items() if kind is not Kind.GAME
+        },
+        payoffs={
+            name: (game, {i: valuation.values[Payoff(k, p)] for p, i in enumerate(game.players)})
+            for k, (name, game) in enumerate(named)
+        },
+        premises=[fact(c) for premise in premises for c in _reasons(premise, valuation)],
+        demand=fact(demand) if isinstance(demand, Comparison) else None,
+        wronged=wronged,
+        overpaid=overpaid,
+        amount=amount,
+    )
+
+
+def _failure(claim: Claim, valuation: Valuation) -> tuple[Sequence[Claim], Claim] | None:
+    """The first premises that hold while their conclusion does not."""
+    for premises, conclusion in obligations(claim):
+        if valuation.truth(conclusion) is False and all(map(valuation.truth, premises)):
+            return premises, conclusion
+    return None
+
+
+def _in_symbols(breach: Breach) -> tuple[Sequence[Claim], Claim] | None:
+    """The same failure with the worths left as symbols, so that the premises can be shown."""
+    axiom, arguments, _, games, valuation = breach
+    first: Game = arguments[axiom.named(Kind.GAME)[0]]
+    if len(first.players) > 6:
+        return None
+    baseline = any(arguments[name].baseline for name in axiom.named(Kind.GAME))
+    general = arguments | unknowns(axiom.parameters, first.roster, baseline=baseline)
+    valuation.values |= assignment(axiom.parameters, arguments)
+    with suppress(Unfollowable, ShapleyError):
+        instances = axiom.instances(general)
+        if len(instances) == 1 and len(instances[0].calls) == len(games):
+            return _failure(instances[0].claim, valuation)
+    return None
+
+
+def _reasons(premise: Claim, valuation: Valuation) -> Iterator[Comparison]:
+    """The comparisons that make a true premise true."""
+    for part in conjuncts(premise):
+        if isinstance(part, Comparison):
+            yield part
+        elif isinstance(part, AnyOf):
+            yield from _reasons(next(filter(valuation.truth, part.parts)), valuation)
+
+
+def _harm(
+    demand: Claim, games: Sequence[Game], valuation: Valuation
+) -> tuple[tuple[Player, ...], bool, Fraction]:
+    """Who would have to get more for the demand to be met; failing that, who less."""
+    if not isinstance(demand, Comparison):
+        return (), False, Fraction(0)
+    gap = valuation.value(demand.difference)
+    must_rise = gap < 0 or (gap == 0 and demand.sign != "<")
+    paid = [
+        (atom, c) for atom, c in demand.difference.linear()[0].items() if isinstance(atom, Payoff)
+    ]
+    short = [atom for atom, c in paid if (c > 0) == must_rise]
+    atoms = short or [atom for atom, _ in paid]
+    # With several games involved, one player can be short in one and another in the next.
+    players = [
+        games[atom.call].players[atom.position] for atom in atoms if atom.call == atoms[0].call
+    ]
+    return tuple(players), bool(paid) and not short, abs(gap)

@@ -1,0 +1,71 @@
+"""Phrases that axioms and domains share. Each works on known and on unknown games alike."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from axioms.logic.claims import COMPARISONS, Claim, all_of
+from shapley import Game
+from shapley.numbers import Worth, vanishes
+from shapley.players import Player
+from shapley.representations.sparse import Sparse
+
+
+def _everywhere(v: Game, sign: str, w: Game | Worth) -> Claim:
+    left = v.representation
+    right = w.in_order_of(v) if isinstance(w, Game) else Sparse.of(left.n, [(0, w)])
+    compare = COMPARISONS[sign]
+    if isinstance(left, Sparse) and isinstance(right, Sparse):
+        # Dividends often settle it, and then no table is needed.
+        a, b = left.terms, right.terms
+        pairs = [
+            (a.get(c, 0), b.get(c, 0)) for c in a.keys() | b.keys() if a.get(c) is not b.get(c)
+        ]
+        by_dividend = all_of(vanishes(x - y) or compare(x, y) for x, y in pairs)
+        if by_dividend is True or sign == "=":
+            return by_dividend
+    a_table, b_table = left.table, right.table
+    if a_table.is_rational and b_table.is_rational:
+        return bool(compare(*a_table.aligned(b_table)[:2]).all())
+    return all_of(map(compare, a_table.listed, b_table.listed))
+
+
+def equal(v: Game, w: Game | Worth) -> Claim:
+    """v(S) = w(S) for every coalition S. A number stands for the constant game."""
+    return _everywhere(v, "=", w)
+
+
+def at_least(v: Game, w: Game | Worth) -> Claim:
+    """v(S) ≥ w(S) for every coalition S. A number stands for the constant game."""
+    return _everywhere(v, "≥", w)
+
+
+def taking(v: Game, i: Player, *, instead_of: Player) -> Game:
+    """The game S ↦ v(S + i) on the coalitions S that have neither player."""
+    return v.given([i]).without([instead_of])
+
+
+def interchangeable(v: Game, i: Player, j: Player) -> Claim:
+    """v(S + i) = v(S + j) for every S without both."""
+    return i == j or equal(taking(v, i, instead_of=j), taking(v, j, instead_of=i))
+
+
+def is_null(v: Game, i: Player) -> Claim:
+    """v(S + i) = v(S) for every S."""
+    return equal(v.given([i]), v.without([i]))
+
+
+def alone(v: Game) -> dict[Player, Fraction]:
+    """What each player is worth alone, above the baseline."""
+    return {i: v.marginal(i, []) for i in v.players}
+
+
+def additive(x: Mapping[Any, Worth]) -> Game:
+    """The game S ↦ Σ x_i over the members i of S."""
+    return Game.from_dividends({(i,): x[i] for i in x}, list(x))
+
+
+def in_core(v: Game, x: Mapping[Any, Worth]) -> Claim:
+    """The payoffs x share out v(N), and no coalition could do better by itself."""
+    paid, u = additive(x), v.less_baseline()
+    return all_of([sum(x.values()) == u(v.players), at_least(paid, u)])
