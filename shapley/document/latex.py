@@ -33,7 +33,7 @@ from shapley.document.text import ems
 _HEADINGS = ("section", "subsection", "subsubsection")
 _RAGGED = {"l": r"\raggedright", "c": r"\centering", "r": r"\raggedleft"}
 # Font sizes for a table, each with how many of its ems a line holds and the room between columns.
-_SIZES = ((r"\normalsize", 44, 1.2), (r"\small", 48, 0.8), (r"\footnotesize", 54, 0.4))
+_SIZES = ((r"\normalsize", 44, 1.2), (r"\small", 48, 0.8), (r"\footnotesize", 52, 0.4))
 _NARROWEST_PROSE = 9
 _UNBROKEN_ROWS = 20
 
@@ -91,7 +91,7 @@ class _Writer:
                 return rf"\blank{{{lines:d}}}"
             case Bullets(items):
                 listed = [rf"\item {self.inline(item)}" for item in items]
-                return _environment("itemize", listed) if items else ""
+                return _environment("bullets", listed) if items else ""
             case Code(text):
                 lines_ = (tex.escape(line) for line in text.expandtabs(4).splitlines())
                 return _environment("code", [rf"\codeline{{{line}}}" for line in lines_])

@@ -62,7 +62,7 @@ def _name(figure: Lattice, mask: int, room: float) -> list[str]:
 
 
 def _figures(node: Node) -> tuple[str, str]:
-    return f"worth {brief(node.worth)}", f"α = {brief(node.dividend)}"
+    return f"worth {brief(node.worth)}", f"{'delete ' * node.deleted}α = {brief(node.dividend)}"
 
 
 def _node(node: Node, name: list[str], frame: _Frame) -> Iterator[Shape]:
@@ -76,11 +76,6 @@ def _node(node: Node, name: list[str], frame: _Frame) -> Iterator[Shape]:
     bottom = top + height - _PADDING - 3
     yield Label(x, bottom - _LEADING, worth, bold=True)
     yield Label(x, bottom, dividend, colour=tone, size=_SMALL)
-    if node.deleted:
-        half = _SMALL * ems(dividend) / 2
-        yield Line(
-            x - half, bottom + 2, x + half, bottom - 12, tone
-        )  # Level, it would hide a minus.
 
 
 def _edges(figure: Lattice, frames: dict[int, _Frame]) -> Iterator[Shape]:

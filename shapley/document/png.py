@@ -16,9 +16,8 @@ _PIXELS = 3  # Of the image, to each of the drawing: sharp on a projector and in
 
 def render(drawing: Drawing) -> bytes:
     right, bottom = drawing.width + _MARGIN, drawing.height + _MARGIN
-    fonts = _fonts({c for shape in drawing.shapes if isinstance(shape, Label) for c in shape.text})
     # Names are not markup, whatever the user's own settings say.
-    with rc_context({"text.usetex": False, "text.parse_math": False, "font.family": fonts}):
+    with rc_context({"text.usetex": False, "text.parse_math": False}):
         # At 72 units to the inch, a unit of the drawing is one of matplotlib's points.
         canvas = Figure(((right + _MARGIN) / 72, (bottom + _MARGIN) / 72))
         axes = canvas.add_axes((0, 0, 1, 1), xlim=(-_MARGIN, right), ylim=(bottom, -_MARGIN))
@@ -42,6 +41,7 @@ def _add(axes: Axes, shape: Shape, layer: int) -> None:
             label = axes.text(x, y, text, ha=align, color=f"#{PALETTE[colour]}", zorder=layer)
             # Matplotlib's own font runs wider than those of browsers.
             label.set(fontsize=0.9 * size, fontweight="bold" if bold else "normal")
+            label.set_fontfamily(_fonts(set(text)))
         case _:
             assert_never(shape)
 
@@ -60,4 +60,4 @@ def _fonts(characters: set[str]) -> list[str]:
             chosen.append(entry.name)
             if not (characters := characters - drawn):
                 break
-    return chosen
+    return chosen or [own]

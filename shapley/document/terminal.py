@@ -56,7 +56,7 @@ def _formula(formula: f.Formula) -> str:
         case f.Symbol(text) | f.Name(text) | f.Operator(text):
             return printable(text)
         case f.Subscript(base, below):
-            return f"{_formula(base)}_{_formula(below)}"
+            return f"{_formula(base)}_{_formula(below)}".replace(" ", _GLUE)
         case f.Struck(term):
             return f"[{_formula(term)}]"
         case f.Expression(expression):
