@@ -1,7 +1,7 @@
 """The definitions mean what the running code does.
 
 A `Model` computes terms for a fixed number of players, straight from the definitions and with no
-rule of the kernel. Worths may be numbers, sympy expressions or z3 terms.
+rule of the kernel. Worths may be numbers, sympy expressions or the unknowns of `axioms`.
 """
 
 import operator
@@ -12,26 +12,23 @@ from itertools import combinations, permutations, product
 
 import pytest
 import sympy
-import z3
 
+from axioms import AXIOMS, all_of, any_of, implies, not_
+from axioms.logic.smt import solve
+from axioms.logic.terms import Payoff, Variable, term, unknown
+from axioms.parameters import Kind
 from proofs.theorems import THEOREMS, definitions, kernel
 from proofs.theorems.chapters import decomposition
 from proofs.theorems.kernel import Base, Symbol
-from proofs.theorems.notation import COALITION, GAME, RULE, VECTOR, F, i, n, v
-from shapley import Game, dividends, shapley_value
+from proofs.theorems.notation import COALITION, GAME, RULE, VECTOR, F, i, n, phi, v
+from shapley import Game, Payoffs, dividends, shapley_value
 
-
-def _logical(concrete, symbolic):
-    return lambda *xs: symbolic(*xs) if any(map(z3.is_expr, xs)) else concrete(*xs)
-
-
-AND = _logical(lambda *claims: all(claims), z3.And)
 OPERATORS = {
     "false": lambda: False,
-    "not": _logical(operator.not_, z3.Not),
-    "and": AND,
-    "or": _logical(operator.or_, z3.Or),
-    "=>": _logical(operator.le, z3.Implies),
+    "not": not_,
+    "and": lambda *claims: all_of(claims),
+    "or": lambda *claims: any_of(claims),
+    "=>": implies,
     "=": operator.eq,
     "<=": operator.le,
     "<": operator.lt,
@@ -56,10 +53,10 @@ class Model:
         self.ranges = {Base.INT: self.integers, COALITION: subsets(self.integers), GAME: games}
         self.call = cache(self.call)
 
-    def value(self, term, values):
-        head, arguments = term.head, term.arguments
-        if term in values:
-            return values[term]
+    def value(self, expression, values):
+        head, arguments = expression.head, expression.arguments
+        if expression in values:
+            return values[expression]
         if isinstance(head, int):
             return head
         if head == "ite":
@@ -80,7 +77,7 @@ class Model:
 
         if symbol.kind == "universal":
             ranges = (self.ranges[variable.sort] for variable in symbol.bound)
-            return AND(*(body(*points) for points in product(*ranges)))
+            return all_of(body(*points) for points in product(*ranges))
         if symbol.kind == "comprehension":
             return (
                 frozenset(filter(body, self.integers)) if symbol.sort == COALITION else cache(body)
@@ -90,15 +87,12 @@ class Model:
 
 def symbolic_game(players, name):
     """Unknown worths, also for coalitions with the outsider, on which nothing may depend."""
-    return {S: z3.Real(f"{name}{sorted(S)}") for S in subsets(range(players + 1))}.__getitem__
+    coalitions = enumerate(subsets(range(players + 1)))
+    return {S: unknown(Variable(name, index)) for index, S in coalitions}.__getitem__
 
 
 def is_valid(claim):
-    solver = z3.SimpleSolver()
-    solver.add(z3.Not(claim))
-    answer = solver.check()
-    assert answer != z3.unknown
-    return answer == z3.unsat
+    return solve([not_(claim)]) is None
 
 
 @pytest.mark.parametrize("players", [1, 2, 3, 4, 5, 6])
@@ -121,16 +115,62 @@ def test_the_kernels_dividends_are_dividends_on_a_symbolic_game(players):
 @pytest.mark.parametrize("players", [1, 2, 3, 4, 5])
 def test_over_orders_is_the_sum_over_all_permutations(players):
     game = symbolic_game(players, "v")
-    term = definitions.over_orders(n, n, v, i)(definitions.players(n))
+    summed = definitions.over_orders(n, n, v, i)(definitions.players(n))
     for player in range(players):
         before = [frozenset(order[: order.index(player)]) for order in permutations(range(players))]
         literal = sum(game(S | {player}) - game(S) for S in before)
-        assert is_valid(Model(players).value(term, {n: players, v: game, i: player}) == literal)
+        assert is_valid(Model(players).value(summed, {n: players, v: game, i: player}) == literal)
+
+
+KERNEL_AXIOMS = [
+    "efficiency",
+    "symmetry",
+    "strong-monotonicity",
+    "marginality",
+    "null-player",
+    "additivity",
+]
+
+
+@pytest.mark.parametrize("players", [1, 2, 3, 4])
+def test_the_kernels_axioms_are_the_catalogs_on_symbolic_games(players):
+    games = [symbolic_game(players, name) for name in "vw"]
+    calls = {}
+
+    def any_rule(game):
+        """Unknown payoffs that depend on the worths of the players' coalitions alone."""
+        worths = tuple(term(game(S)).key() for S in subsets(range(players)))
+        call = calls.setdefault(worths, len(calls))
+        return lambda player: unknown(Payoff(call, player))
+
+    def in_kernel(name):
+        claim = getattr(definitions, name.replace("-", "_"))(n, phi)
+        return Model(players, games).value(claim, {n: players, phi: any_rule})
+
+    def in_catalog(name):
+        axiom = AXIOMS[name]
+        ranges = {
+            Kind.GAME: [Game.from_function(range(players), game) for game in games],
+            Kind.PLAYER: range(players),
+        }
+        return all_of(
+            axiom.about(
+                lambda game: Payoffs(game, list(map(any_rule(game), game.players))),
+                dict(zip(axiom.parameters, arguments, strict=True)),
+            )
+            for arguments in product(*(ranges[kind] for kind in axiom.parameters.values()))
+        )
+
+    # Each matches its namesake, and the comparison is sharp enough to tell it from the others.
+    ours = {name: in_kernel(name) for name in KERNEL_AXIOMS}
+    theirs = {name: in_catalog(name) for name in KERNEL_AXIOMS}
+    for one, other in product(ours, theirs):
+        assert is_valid(ours[one] == theirs[other]) == (one == other), (one, other)
 
 
 def _is_finite(lemma):
     """Whether a `Model` can decide the lemma: it has no rule, and so no claim about all games."""
-    return all(term.sort != RULE for term in kernel.subterms(lemma.statement))
+    return all(part.sort != RULE for part in kernel.subterms(lemma.statement))
 
 
 LEMMAS = {x.name: x for goal in THEOREMS.values() for x in goal.outline() if _is_finite(x)}
