@@ -42,7 +42,7 @@ def at_least(v: Game, w: Game | Worth) -> Claim:
 
 def taking(v: Game, i: Player, *, instead_of: Player) -> Game:
     """The game S ↦ v(S + i) on the coalitions S that have neither player."""
-    return v.given([i]).without([instead_of])
+    return v.without([instead_of]).given([i])
 
 
 def interchangeable(v: Game, i: Player, j: Player) -> Claim:

@@ -11,6 +11,7 @@ from shapley.document.formula import coalition, number, row, symbol
 from shapley.document.games import MOST_ROWS, left_out, unanimity_sum
 from shapley.game import Game
 from shapley.kernels.moebius import exact_transform, support
+from shapley.limits import Limit
 from shapley.numbers import Worth, exact, exact_text, vanishes
 from shapley.players import Coalition, Members, size_key, size_order
 from shapley.representations.sparse import Sparse
@@ -57,9 +58,12 @@ class Dividends(Mapping[Any, Worth], Explained):
             return list(support(self._layers).tolist())
         return [mask for mask in range(len(self)) if not vanishes(self.at(mask))]
 
-    def terms(self) -> dict[int, Worth]:
+    def terms(self, limit: Limit | None = None) -> dict[int, Worth]:
         """The dividends by mask, without those that are identically 0."""
-        return {mask: self.at(mask) for mask in self._candidates()}
+        masks = self._candidates()
+        if limit:
+            limit.enforce(len(masks))
+        return {mask: self.at(mask) for mask in masks}
 
     def carriers(self) -> list[int]:
         """The masks whose dividend is not 0. On unknown worths, this asks about each."""

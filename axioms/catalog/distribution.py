@@ -3,7 +3,7 @@
 from axioms.catalog.domains import monotone
 from axioms.language import axiom
 from axioms.logic.claims import Claim, implies
-from axioms.parameters import Rule, Vector
+from axioms.parameters import Real, Rule, Vector
 from axioms.vocabulary import (
     additive,
     alone,

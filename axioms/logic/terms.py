@@ -196,10 +196,10 @@ class Term(Symbolic, Fraction):
     def __bool__(self) -> bool:
         return bool(self != 0)
 
-    def __pos__(self, memo: object = None) -> "Term":
+    def __deepcopy__(self, memo: Any = None) -> "Term":
         return self
 
-    __copy__ = __deepcopy__ = __pos__
+    __copy__ = __pos__ = __deepcopy__
     __radd__ = __add__
     __rmul__ = __mul__
 

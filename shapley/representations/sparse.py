@@ -39,6 +39,8 @@ class Sparse(Representation):
     def table(self) -> Table:
         limits.TABLE_PLAYERS.enforce(self.n)
         dividends = Table.of([0, *self.terms.values()])
+        if not dividends.is_rational:
+            limits.SYMBOLIC_PLAYERS.enforce(self.n)
         entries = dividends.values[1:].tolist()
         small = dividends.values.dtype != object and sum(map(abs, entries)) < 2**63
         values = np.zeros(1 << self.n, dtype=np.int64 if small else object)

@@ -1,0 +1,30 @@
+"""Between a certificate's linear forms and sympy's expressions, which people read."""
+
+from typing import Any
+
+from axioms.logic.terms import ONE, Term, Variable, total, unknown
+from shapley.errors import InputError
+from shapley.numbers import Worth, exact
+
+
+def to_sympy(value: Worth) -> Worth:
+    """A linear form as a sympy expression. A plain number stays a fraction."""
+    if type(value) is not Term:
+        return value
+    if (constant := value.constant()) is not None:
+        return constant
+    import sympy
+
+    pairs = [(atom, c) for atom, c in value.coefficients().items() if isinstance(atom, Variable)]
+    return sympy.Add(
+        *(sympy.Rational(c) * (1 if a == ONE else sympy.Symbol(a.name)) for a, c in pairs)
+    )
+
+
+def from_sympy(value: Any) -> Worth:
+    if not hasattr(value, "free_symbols"):
+        return value
+    terms = value.expand().as_coefficients_dict().items()
+    if not all(part == 1 or part.is_Symbol for part, _ in terms):
+        raise InputError(f"a derivation needs worths that are linear in their symbols, not {value}")
+    return total(exact(c) * (1 if part == 1 else unknown(Variable(part.name))) for part, c in terms)

@@ -1,0 +1,117 @@
+"""Verifying a certificate, and saying what it proved."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any
+
+from axioms.catalog import AXIOMS, AxiomLike, find_axiom
+from axioms.logic.terms import ONE, Term
+from proofs.certificates import reading, writing
+from proofs.certificates.checker import Established, InvalidError, check
+from proofs.certificates.symbols import to_sympy
+from shapley import Game, dividends
+from shapley.document import (
+    Block,
+    Bullets,
+    Document,
+    Explained,
+    Inline,
+    Mark,
+    Paragraph,
+    Table,
+    counted,
+)
+from shapley.document.formula import number, row, symbol
+from shapley.document.games import MOST_ROWS, left_out, unanimity_sum, worth_table
+from shapley.files import storage
+from shapley.progress import Progress, silent
+
+
+@dataclass(frozen=True, repr=False)
+class Verification(Explained):
+    """Either what a certificate `established`, or the `fault` in it."""
+
+    established: Established | None
+    fault: str = ""
+
+    @property
+    def valid(self) -> bool:
+        return self.established is not None
+
+    @property
+    def exit_code(self) -> int:
+        return 0 if self.valid else 1
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+    def __repr__(self) -> str:
+        return f"<Verification: {'valid' if self.valid else f'invalid, {self.fault}'}>"
+
+    def to_json(self) -> dict[str, Any]:
+        if not (shown := self.established):
+            return {"valid": False, "error": self.fault}
+        return {
+            "valid": True,
+            "claim": "payoffs" if shown.game else "contradiction",
+            "axioms": [axiom.name for axiom in shown.axioms],
+            "players": len(shown.players),
+            "steps": shown.steps,
+            "payoffs": {str(i): writing.number(x) for i, x in shown.payoffs.items()},
+        }
+
+    def document(self) -> Document:
+        if not (shown := self.established):
+            return Document("Certificate", [Paragraph([Mark("invalid", "bad"), f": {self.fault}"])])
+        games = "any baseline" if shown.uses_baselines else "v(∅) = 0"
+        lead = (
+            f": {counted(shown.steps, 'step')} checked in exact arithmetic. Take these axioms, for "
+            f"all real games of up to {counted(len(shown.players), 'player')} with {games}:"
+        )
+        axioms: list[Inline] = [
+            [Mark(a.name), "" if AXIOMS.get(a.name) is a else " (your own)", f": {a.definition}"]
+            for a in shown.axioms
+        ]
+        blocks: list[Block] = [Paragraph([Mark("valid", "good"), lead]), Bullets(axioms)]
+        ending = _payoffs(shown.game, shown) if shown.game else [Paragraph("No rule has them all.")]
+        return Document("Certificate", [*blocks, *ending])
+
+
+def _payoffs(v: Game, shown: Established) -> list[Block]:
+    terms = dividends(v).terms()
+    forms = {c: d.linear()[0] for c, d in terms.items() if type(d) is Term}
+    own_symbols = {atom for c, form in forms.items() if c and len(form) == 1 for atom in form}
+    game: Block
+    if not forms:
+        game = worth_table({"v": v})
+    elif len(own_symbols - {ONE}) == 2 ** len(v.players) - 1:
+        game = Paragraph("Each coalition's dividend is a symbol of its own: the game is any game.")
+    else:
+        written = unanimity_sum(v.roster, {c: to_sympy(d) for c, d in terms.items()})
+        game = Paragraph(row(symbol("v"), "=", written))
+    rows = [[str(i), number(to_sympy(x))] for i, x in list(shown.payoffs.items())[:MOST_ROWS]]
+    return [
+        game,
+        Paragraph("In this game, every rule that has those axioms pays:"),
+        Table(["player", "payoff"], [*rows], align="l" if forms else "lr"),
+        *left_out(len(shown.payoffs) - MOST_ROWS, "players"),
+    ]
+
+
+def verify(
+    certificate: dict[str, Any] | str | PathLike[str],
+    axioms: Iterable[AxiomLike] = (),
+    *,
+    progress: Progress = silent,
+) -> Verification:
+    """Check a certificate or its file. `axioms` are your own, if it uses any."""
+    known = dict(AXIOMS) | {axiom.name: axiom for axiom in map(find_axiom, axioms)}
+    try:
+        if isinstance(certificate, dict):
+            return Verification(check(certificate, known, progress))
+        with storage.about(certificate):
+            data = storage.parse_json(storage.read_text(certificate, reading.FILE_BYTES))
+            return Verification(check(data, known, progress))
+    except InvalidError as error:
+        return Verification(None, str(error))

@@ -1,0 +1,16 @@
+"""`shapley verify`."""
+
+import click
+
+from proofs.certificates import verification
+from shapley.commands.common import progress, reporting
+
+
+@click.command()
+@click.argument("certificate")
+@click.option("--axiom", "axioms", multiple=True, metavar="FILE.py:NAME", help="An axiom of yours.")
+@reporting
+def verify(certificate: str, axioms: tuple[str, ...]) -> verification.Verification:
+    """Check CERTIFICATE in exact arithmetic, without a solver, and say what it proves."""
+    with progress() as report:
+        return verification.verify(certificate, axioms, progress=report)
