@@ -1,4 +1,4 @@
-"""z3 and cvc5, each given the same SMT-LIB text in a context of its own."""
+"""z3 and cvc5, each given the same SMT-LIB text in a fresh solver."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -38,7 +38,7 @@ def check(script: str, settings: Settings) -> str:
 def _z3(script: str, seed: int, milliseconds: int) -> str:
     import z3
 
-    solver = z3.SimpleSolver(z3.Context())
+    solver = z3.SimpleSolver()
     # Left to z3, Ctrl-C would come back as "unknown" and not as KeyboardInterrupt.
     solver.set(random_seed=seed, timeout=milliseconds, ctrl_c=False)
     solver.from_string(script)
