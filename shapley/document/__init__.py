@@ -23,6 +23,7 @@ from shapley.document.model import (
     Tone,
     Waterfall,
     counted,
+    joined,
 )
 
 __all__ = [
@@ -48,4 +49,5 @@ __all__ = [
     "Tone",
     "Waterfall",
     "counted",
+    "joined",
 ]

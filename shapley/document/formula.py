@@ -84,13 +84,13 @@ def linear_sum(terms: Iterable[tuple[Worth, Formula | None]]) -> Formula:
     """Σ coefficient × term, with signs and ones written as by hand. A term None is a constant."""
     parts: list[Formula | str] = []
     for coefficient, term in terms:
-        if hasattr(coefficient, "free_symbols"):
-            factor = number(coefficient)
-            sign, size = "+", row("(", factor, ")") if coefficient.is_Add else factor
-        else:
-            sign, size = "−" if coefficient < 0 else "+", number(abs(coefficient))
-        if parts or sign == "−":
-            parts.append(sign)
+        symbolic = hasattr(coefficient, "free_symbols")
+        minus = coefficient.could_extract_minus_sign() if symbolic else coefficient < 0
+        size = number(-coefficient if minus else coefficient)
+        if symbolic and coefficient.is_Add:
+            size = row("(", size, ")")
+        if parts or minus:
+            parts.append("−" if minus else "+")
         parts.append(size if term is None else _times(size, term))
     return row(*parts) if parts else number(0)
 

@@ -1,6 +1,6 @@
 """How games look in a document."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from shapley.game import Game
 
 MOST_ROWS = 64
+_MOST_MEMBERS = 16
 
 
 def worth_table(games: Mapping[str, "Game"]) -> Table:
@@ -34,7 +35,10 @@ def worth_table(games: Mapping[str, "Game"]) -> Table:
 def unanimity(roster: Roster, carrier: int) -> Formula:
     """u_S, with the grand coalition of three or more written as u_all."""
     everyone = carrier == roster.everyone and len(roster) > 2 and "all" not in roster.players
-    return Subscript(symbol("u"), coalition(["all"] if everyone else roster.members(carrier)))
+    members: Sequence[object] = ["all"] if everyone else roster.members(carrier)
+    if len(members) > _MOST_MEMBERS:
+        members = [*members[:3], f"({len(members) - 4:,} more)", members[-1]]
+    return Subscript(symbol("u"), coalition(members))
 
 
 def unanimity_sum(roster: Roster, terms: Mapping[int, Worth]) -> Formula:

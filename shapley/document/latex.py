@@ -33,7 +33,7 @@ from shapley.document.text import ems
 _HEADINGS = ("section", "subsection", "subsubsection")
 _RAGGED = {"l": r"\raggedright", "c": r"\centering", "r": r"\raggedleft"}
 # Font sizes for a table, each with how many of its ems a line holds and the room between columns.
-_SIZES = ((r"\normalsize", 44, 1.2), (r"\small", 48, 0.8), (r"\footnotesize", 52, 0.4))
+_SIZES = ((r"\normalsize", 48, 1.2), (r"\small", 52, 0.8), (r"\footnotesize", 56, 0.4))
 _NARROWEST_PROSE = 9
 _UNBROKEN_ROWS = 20
 
@@ -51,9 +51,11 @@ def render(document: Document) -> str:
 
 
 def _runs_long(block: Block) -> bool:
-    """Whether this is a table that may need more than one page."""
-    return isinstance(block, Table) and (
-        len(block.rows) > _UNBROKEN_ROWS or sum(tables.body_widths(block)) > tables.PAGE
+    """Whether this has a table that may need more than one page, and so cannot go in a box."""
+    return any(
+        len(table.rows) > _UNBROKEN_ROWS or sum(tables.body_widths(table)) > tables.PAGE
+        for table in walk([block])
+        if isinstance(table, Table)
     )
 
 
@@ -105,9 +107,10 @@ class _Writer:
                 body = self.blocks(blocks, level + 1, share)
                 return f"\\{heading}*{{{target}{self.inline(title)}}}\n{body}"
             case Steps(sections):
-                return self.blocks(sections, level, share)
+                told = [(self.block(step, level, share), _runs_long(step)) for step in sections]
+                return "\n\n".join(text if long else f"\\unbroken{{{text}}}" for text, long in told)
             case Columns(columns):
-                if not columns or any(map(_runs_long, walk([block]))):  # A box cannot span pages.
+                if not columns or _runs_long(block):
                     return "\n\n".join(self.blocks(column, level, share) for column in columns)
                 part = 0.96 / len(columns)
                 return "\\hfill\n".join(

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from shapley.document.formula import Formula
 
+Part = TypeVar("Part")
 Tone: TypeAlias = Literal["strong", "good", "bad", "unsure", "quiet"]
 
 
@@ -185,3 +186,15 @@ class Explained:
 def counted(count: int, noun: str) -> str:
     """ "1 player", "2 players"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def joined(parts: Sequence[Part], between: str = ", ", last: str = "") -> list[Part | str]:
+    """Like `str.join`, for parts that are not all text.
+
+    >>> joined([1, 2, 3], last=" and ")
+    [1, ', ', 2, ' and ', 3]
+    """
+    found = [piece for part in parts for piece in (between, part)][1:]
+    if last and len(parts) > 1:
+        found[-2] = last
+    return found

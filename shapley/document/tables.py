@@ -4,7 +4,7 @@ from shapley.document.model import Table
 from shapley.document.terminal import plain
 from shapley.document.text import ems
 
-PAGE = 44.0
+PAGE = 48.0
 """The width of a line of text, in ems."""
 
 

@@ -36,6 +36,7 @@ WIDTH = 100
 _STYLES = {"strong": "1", "good": "1;32", "bad": "1;31", "unsure": "1;33", "quiet": "2"}
 _STYLE = re.compile("\x1b\\[[0-9;]*m")
 _GLUE = "\0"  # A space at which a line must not break. `printable` keeps it out of users' text.
+_SHORT_FORMULA = 72  # One of this length moves to the next line whole.
 _BAR_CELLS = 40
 
 
@@ -100,7 +101,8 @@ class _Writer:
                 return self.styled(printable(text), tone)
             case Link(inner, _):
                 return self.inline(inner)
-        return _formula(content)
+        text = _formula(content)
+        return text.replace(" ", _GLUE) if len(text) <= _SHORT_FORMULA else text
 
     def blocks(self, blocks: Sequence[Block], indent: str, top: bool = False) -> Iterator[str]:
         parts = [lines for block in blocks if (lines := list(self.block(block, indent, top)))]
@@ -127,7 +129,10 @@ class _Writer:
                 yield from [""] * top
                 yield from self.blocks(blocks, indent if top else indent + "  ")
             case Steps(sections):
-                yield from self.blocks(sections, indent)
+                # Blank lines go between the steps only, so that each reads as one paragraph.
+                for k, section in enumerate(sections):
+                    yield from [""] * (k > 0)
+                    yield from filter(None, self.block(section, indent, top=False))
             case Columns(columns):
                 yield from self.blocks([part for column in columns for part in column], indent)
             case Waterfall():

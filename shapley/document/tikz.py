@@ -5,7 +5,7 @@ from typing import assert_never
 from shapley.document.drawing import Box, Drawing, Label, Line, Shape
 from shapley.document.tex import escape
 
-_POINTS = 0.66  # To a pixel, so that a figure's text is about as large as the page's.
+_POINTS = 0.6  # To a pixel, so that a figure's text is about as large as the page's.
 _ANCHORS = {"left": "base west", "center": "base", "right": "base east"}
 
 

@@ -43,10 +43,14 @@
       const onStage = top < innerHeight / 4 && bottom > innerHeight / 2;
       const paging = onStage && steps.classList.contains("stepping");
       const move = { ArrowLeft: -1, ArrowRight: 1, ...(paging && { PageUp: -1, PageDown: 1 }) };
-      if (!sections[current + move[event.key]]) return;
+      if (!(event.key in move)) return;
       event.preventDefault();
       event.stopPropagation();
-      go(current + move[event.key]);
+      // From above or below, the first key only brings the steps into view.
+      const away = wholePage && (top > innerHeight / 2 || bottom < innerHeight / 2);
+      const wanted = away ? current : current + move[event.key];
+      if (sections[wanted]) go(wanted);
+      else if (wholePage) scrollBy(0, wanted < 0 ? -innerHeight : bottom);
     });
 
     sections.forEach((section, k) => shows.set(section, () => show(k)));
