@@ -1,0 +1,68 @@
+"""Hypothesis strategies for games, and for cases that meet an axiom's premise by construction."""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+from axioms.catalog import AxiomLike, DomainLike, find_axiom, find_domain
+from axioms.parameters import Arguments
+from axioms.strategies.sampler import DRAWN_PLAYERS, Sampler
+from shapley import Game
+from shapley.errors import InputError, quoted
+from shapley.players import Player, Roster
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+__all__ = ["cases", "games"]
+
+
+def games(
+    *,
+    players: Iterable[Player] | int | None = None,
+    max_players: int = 5,
+    domain: DomainLike = "all",
+    baseline: bool = False,
+) -> "SearchStrategy[Game]":
+    """Games of a domain, with exact worths that shrink to small whole numbers.
+
+    `players` is a count or the labels. Without it, games have from 1 to `max_players` players.
+    With `baseline`, the empty coalition's worth varies too.
+    """
+    within = find_domain(domain)
+    drawn = _draws(players, max_players, lambda roster: Sampler(None, roster, within, baseline))
+    return drawn.map(lambda case: case["v"])
+
+
+def cases(
+    axiom: AxiomLike,
+    *,
+    players: Iterable[Player] | int | None = None,
+    max_players: int = 5,
+    domain: DomainLike = "all",
+    baseline: bool = False,
+) -> "SearchStrategy[Arguments]":
+    """An axiom's arguments by name, such that its premise is true: `axiom.holds(rule, **case)`.
+
+    The options are those of `games`. A size at which nothing meets the premise is left out.
+    """
+    found, within = find_axiom(axiom), find_domain(domain)
+    return _draws(players, max_players, lambda roster: Sampler(found, roster, within, baseline))
+
+
+def _draws(
+    players: Iterable[Player] | int | None, most: int, sampler_for: Callable[[Roster], Sampler]
+) -> "SearchStrategy[Any]":
+    from hypothesis import strategies as st  # Audits use the samplers without hypothesis.
+
+    if not isinstance(most, int) or most < 1:
+        raise InputError(f"max_players is a whole number from 1 up, not {quoted(most)}")
+    rosters = [Roster.of(most if players is None else players)]
+    DRAWN_PLAYERS.enforce(len(rosters[0]))
+    if players is None:
+        rosters = [Roster.of(n) for n in range(1, most + 1)]
+    samplers = [sampler for sampler in map(sampler_for, rosters) if not sampler.is_empty]
+    if not samplers:
+        return st.nothing()
+    # Hypothesis makes, and so can shrink, every choice of this kind of `Random`.
+    drawn = st.builds(Sampler.draw, st.sampled_from(samplers), st.randoms(use_true_random=False))
+    return drawn.filter(lambda case: case is not None)

@@ -1,0 +1,125 @@
+"""Cases of an axiom: arguments drawn freely, then moved into its premise and into the domain."""
+
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice
+from random import Random
+
+from axioms.domains import Domain
+from axioms.language import Axiom
+from axioms.logic.builtins import symbolic_builtins
+from axioms.logic.claims import AnyOf, Claim, Statement, all_of, not_, obligations
+from axioms.logic.context import Unfollowable
+from axioms.logic.terms import Payoff, Variable
+from axioms.logic.valuation import atoms
+from axioms.parameters import Arguments, Kind, assignment, choices, evaluated, unknowns
+from axioms.strategies import plain
+from axioms.strategies.region import Region
+from shapley.limits import Limit
+from shapley.players import Roster
+
+DRAWN_PLAYERS = Limit(16, "players for a drawn game")
+_CHOICES_SEARCHED = 500
+_REDRAWS = 4
+
+
+class Sampler:
+    """Draws an axiom's arguments for given players. Without an axiom, it draws one game `v`."""
+
+    def __init__(self, axiom: Axiom | None, roster: Roster, domain: Domain, baseline: bool) -> None:
+        self._axiom, self._roster, self._domain, self._baseline = axiom, roster, domain, baseline
+        self._parameters = axiom.parameters if axiom else {"v": Kind.GAME}
+        self._games = [name for name, kind in self._parameters.items() if kind is Kind.GAME]
+        self._general = unknowns(self._parameters, roster, baseline=baseline)
+        self._regions_by_choice: dict[Hashable, list[Region]] = {}
+        self._regions_by_premise: dict[Hashable, Region | None] = {}
+
+    def __repr__(self) -> str:
+        return f"<Sampler of {len(self._roster)} players>"
+
+    @cached_property
+    def is_empty(self) -> bool:
+        """Whether no choice of players, coalitions and permutations lets the premise be met."""
+        alike = self._domain.is_neutral and (not self._axiom or self._axiom.is_neutral)
+        every = choices(self._parameters, self._roster, up_to_renaming=alike)
+        found = any(map(self._regions, islice(every, _CHOICES_SEARCHED)))
+        return not found and next(every, None) is None
+
+    def draw(self, rng: Random) -> Arguments | None:
+        """A case, or now and then None."""
+        for _ in range(_REDRAWS):
+            chosen = plain.choice(rng, self._parameters, self._roster)
+            if regions := self._regions(chosen):
+                break
+        else:
+            return None
+        region = rng.choice(regions)
+        drawn = plain.amounts(rng, self._parameters, self._roster, baseline=self._baseline)
+        wanted = assignment(self._parameters, drawn)
+        if region.witnesses:
+            spare = map(Fraction, plain.numbers(rng, len(region.witnesses)))
+            wanted.update(zip(region.witnesses, spare, strict=True))
+        if (point := region.near(wanted)) is None:
+            return None
+        case = chosen | {name: evaluated(x, point) for name, x in self._general.items()}
+        if self._in_domain is None and not all(case[v] in self._domain for v in self._games):
+            return None
+        return {name: case[name] for name in self._parameters}
+
+    @cached_property
+    def _in_domain(self) -> Claim | None:
+        """None if the domain cannot be run on unknowns, so that drawn games must be sifted."""
+        with suppress(Unfollowable), symbolic_builtins():
+            return all_of(self._domain.constraint(self._general[v]) for v in self._games)
+        return None
+
+    @cached_property
+    def _order(self) -> list[Variable]:
+        """Numbers and vectors, then worths by coalition. The first game has the last say."""
+        sizes = {Kind.REAL: 1, Kind.VECTOR: len(self._roster), Kind.GAME: 2 ** len(self._roster)}
+        listed = [
+            Variable(name, index)
+            for name, kind in reversed(list(self._parameters.items()))
+            for index in range(sizes.get(kind, 0))
+        ]
+        return sorted(listed, key=lambda atom: (atom.name in self._games, atom.index))
+
+    def _regions(self, chosen: Arguments) -> list[Region]:
+        """One region for each premise that can be met with these choices."""
+        key = tuple(tuple(x.values()) if isinstance(x, dict) else x for x in chosen.values())
+        if key not in self._regions_by_choice:
+            found = dict.fromkeys(map(self._region, self._premises(chosen)))
+            self._regions_by_choice[key] = [region for region in found if region]
+        return self._regions_by_choice[key]
+
+    def _region(self, premise: Claim) -> Region | None:
+        key = premise.key() if isinstance(premise, Statement) else premise
+        if key not in self._regions_by_premise:
+            in_domain = True if self._in_domain is None else self._in_domain
+            region = Region(all_of([premise, in_domain]), self._order)
+            self._regions_by_premise[key] = None if region.is_empty else region
+        return self._regions_by_premise[key]
+
+    def _premises(self, chosen: Arguments) -> list[Claim]:
+        if self._axiom:
+            with suppress(Unfollowable):
+                instances = self._axiom.instances(chosen | self._general)
+                return [premise for claim, _ in instances for premise in _premises_of(claim)]
+        return [True]
+
+
+def _premises_of(claim: Claim) -> Iterator[Claim]:
+    """For each demand that the claim makes of the rule, what the arguments must meet."""
+    seen = set()
+    for premises, conclusion in obligations(claim):
+        excuses = conclusion.parts if isinstance(conclusion, AnyOf) else ()
+        identity = tuple(map(id, (*premises, *excuses)))  # Many conclusions share their premises.
+        if conclusion is not True and identity not in seen:
+            seen.add(identity)
+            yield all_of(filter(_is_payoff_free, [*premises, *map(not_, excuses)]))
+
+
+def _is_payoff_free(claim: Claim) -> bool:
+    return Payoff not in map(type, atoms(claim))
