@@ -1,20 +1,23 @@
 """From the ways in which people list worths to a roster and a table. Nothing is filled in."""
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from shapley import limits
 from shapley.errors import InputError, quoted
+from shapley.files.numerals import Place, exact_at, exact_table
 from shapley.kernels.limbs import Array
-from shapley.numbers import Worth, exact, readable
-from shapley.players import Player, Roster, label, size_order, split_names
+from shapley.numbers import Worth, readable
+from shapley.players import EMPTY_NAMES, Player, Roster, label, size_order
 from shapley.representations.table import Table
 
 Players = Iterable[Player] | int | None
-Place = Callable[[int], str]
-"""Names where entry number k stands, such as "line 7: ", to start an error message."""
+
+_WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 
 
 def in_order(worths: Sequence[Any] | Array, players: Players, order: str) -> tuple[Roster, Table]:
@@ -29,7 +32,10 @@ def in_order(worths: Sequence[Any] | Array, players: Players, order: str) -> tup
     limits.TABLE_PLAYERS.enforce(n)
     if count not in (2**n, 2**n - 1):
         raise InputError(f"{n} players have {2**n} worths, or {2**n - 1} without ∅; got {count}")
-    table = Table.of(worths)
+    if isinstance(worths, np.ndarray):
+        table = Table.of(worths)
+    else:
+        table = exact_table(worths, lambda k: f"entry {k + 1} of the worths: ")
     values = table.values if count == 2**n else np.insert(table.values, 0, 0)
     if order == "size":
         listed, values = values, np.empty_like(values)
@@ -41,55 +47,119 @@ def by_coalition(
     coalitions: Sequence[Any], worths: Sequence[Any], players: Players, place: Place | None = None
 ) -> tuple[Roster, Table]:
     """A worth for every coalition, in any order. Only the empty one may be missing."""
-    roster, found = by_carrier(coalitions, worths, players, place)
-    limits.LISTED_PLAYERS.enforce(len(roster))
-    found.setdefault(0, 0)
-    if gaps := 2 ** len(roster) - len(found):
-        first = next(mask for mask in size_order(len(roster)) if mask not in found)
-        others = f" and {gaps - 1:,} more" if gaps > 1 else ""
+    roster = Roster.of(players_of(coalitions) if players is None else players)
+    if len(roster) > 2 and not any(len(_members(S)) > 1 for S in coalitions):
         raise InputError(
-            f"the worth of {quoted(roster.name(first))}{others} is missing; "
-            f"the players are {quoted(list(roster.players))}"
+            f"the worths of all coalitions of two or more of {quoted(list(roster.players))} "
+            "are missing; members are joined by '+', as in a+b"
         )
-    return roster, Table.of([found[mask] for mask in range(len(found))])
+    limits.LISTED_PLAYERS.enforce(len(roster))
+    where = naming(coalitions, place)
+    masks = np.array(_masks(coalitions, roster, where), dtype=np.int64)
+    listed = exact_table(worths, where)
+    present, first, group = np.unique(masks, return_index=True, return_inverse=True)
+    if len(present) < len(masks):
+        for k in np.flatnonzero(listed.values != listed.values[first[group]])[:1].tolist():
+            earlier = int(first[group[k]])
+            raise _conflict(where(k), *(exact_at(worths[j], j, where) for j in (earlier, k)))
+    if np.count_nonzero(present) < roster.everyone:
+        raise InputError(_gaps(roster, masks, where))
+    values = np.zeros(roster.everyone + 1, dtype=listed.values.dtype)
+    values[masks] = listed.values
+    return roster, Table(values, listed.denominator)
 
 
 def by_carrier(
     coalitions: Sequence[Any], numbers: Sequence[Any], players: Players, place: Place | None = None
 ) -> tuple[Roster, dict[int, Worth]]:
     """A number for each of some coalitions, by mask. A repeat must agree."""
-    roster = Roster.of(_players_of(coalitions) if players is None else players)
+    roster = Roster.of(players_of(coalitions) if players is None else players)
+    where = naming(coalitions, place)
     found: dict[int, Worth] = {}
-    for k, (coalition, given) in enumerate(zip(coalitions, numbers, strict=True)):
-        try:
-            members = _members(coalition)
-            mask, number = roster.mask(members), exact(given)
-            if mask.bit_count() != len(members):
-                raise InputError("a player is named twice")
-            if (first := found.setdefault(mask, number)) is not number and first != number:
-                raise InputError(f"listed twice, with {readable(first)} and {readable(number)}")
-        except InputError as error:
-            where = place(k) if place else ""
-            raise type(error)(f"{where}coalition {quoted(coalition)}: {error}") from None
+    for k, mask in enumerate(_masks(coalitions, roster, where)):
+        number = exact_at(numbers[k], k, where)
+        if (first := found.setdefault(mask, number)) is not number and first != number:
+            raise _conflict(where(k), first, number)
     return roster, found
 
 
-def _members(coalition: Any) -> Sequence[Any]:
-    if isinstance(coalition, str):
-        return split_names(coalition)
-    return tuple(coalition) if isinstance(coalition, Iterable) else (coalition,)
-
-
-def _players_of(coalitions: Sequence[Any]) -> list[Player]:
+def players_of(coalitions: Sequence[Any], *, in_file: bool = False) -> list[Player]:
     """Numbers in rising order; names in the order of their own entries, then of appearance."""
     alone: dict[Any, None] = {}
     seen: dict[Any, None] = {}
+    known: set[Any] = set()
     for coalition in coalitions:
         members = _members(coalition)
         if len(members) == 1:
             alone[members[0]] = None
-        elif not all(map(seen.__contains__, members)):
+        elif not known.issuperset(members):
+            known.update(members)
             unordered = isinstance(coalition, set | frozenset)
             seen.update(dict.fromkeys(sorted(members, key=str) if unordered else members))
-    labels = list(map(label, alone | seen))
+            limits.PLAYERS.enforce(len(known) // 4)  # A name may come with spaces on either side.
+    names = dict.fromkeys(map(_stripped, chain(alone, seen)))
+    # A blank member is no player, and is reported later, with its place.
+    labels = [label(name) for name in names if name not in EMPTY_NAMES]
+    labels = numbered(labels) if in_file else labels
     return sorted(labels) if all(isinstance(player, int) for player in labels) else labels
+
+
+def numbered(names: list[Any]) -> list[Player]:
+    """Files have only text. Names that are all plain whole numbers stand for those numbers."""
+    return list(map(int, names)) if all(map(_WHOLE_NUMBER.fullmatch, names)) else names
+
+
+def naming(coalitions: Sequence[Any], place: Place | None) -> Place:
+    return lambda k: f"{place(k) if place else ''}coalition {quoted(coalitions[k])}: "
+
+
+def _members(coalition: Any) -> Sequence[Any]:
+    """Spaces stay on the names here, to be stripped once for each spelling."""
+    if isinstance(coalition, str):
+        members = coalition.split("+")
+        return () if len(members) == 1 and coalition.strip() in EMPTY_NAMES else members
+    return tuple(coalition) if isinstance(coalition, Iterable) else (coalition,)
+
+
+def _stripped(name: Any) -> Any:
+    return name.strip() if isinstance(name, str) else name
+
+
+def _masks(coalitions: Sequence[Any], roster: Roster, where: Place) -> list[int]:
+    bit: dict[Any, int] = {}
+    masks: list[int] = []
+    try:
+        for members in map(_members, coalitions):
+            try:
+                mask = sum(map(bit.__getitem__, members))
+            except KeyError:
+                bit.update((name, roster.mask((_stripped(name),))) for name in members)
+                mask = sum(map(bit.__getitem__, members))
+            if mask.bit_count() != len(members):
+                raise InputError("a player is named twice")
+            masks.append(mask)
+    except InputError as error:
+        raise type(error)(f"{where(len(masks))}{error}") from None
+    return masks
+
+
+def _conflict(where: str, first: Worth, second: Worth) -> InputError:
+    return InputError(f"{where}listed twice, with {readable(first)} and {readable(second)}")
+
+
+def _gaps(roster: Roster, masks: Array, where: Place) -> str:
+    """Which worths are missing and, if one entry brought in a player of its own, which entry."""
+    found = {0, *masks.tolist()}
+    first = next(mask for mask in size_order(len(roster)) if mask not in found)
+    more = roster.everyone - len(found)
+    others = f" and {more:,} more" if more else ""
+    message = (
+        f"the worth of {quoted(roster.name(first))}{others} is missing; "
+        f"the players are {quoted(list(roster.players))}"
+    )
+    entries = [np.flatnonzero(masks >> k & 1)[:2].tolist() for k in range(len(roster))]
+    strays = [k for k, listed in enumerate(entries) if len(listed) == 1]
+    if len(strays) != 1 or not more:
+        return message
+    name = quoted(roster.players[strays[0]])
+    return f"{where(entries[strays[0]][0])}{name} occurs nowhere else; if it is a player, {message}"

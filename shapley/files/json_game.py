@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from shapley import limits
+from shapley import limits, listing
 from shapley.classic import weighted_voting
 from shapley.errors import InputError, quoted
 from shapley.game import Game
@@ -26,6 +26,8 @@ def game_from_json(data: Any) -> Game:
         raise InputError(f'"players" is a list of names, not {quoted(players)}')
     if form == "worths" and players:
         limits.TABLE_PLAYERS.enforce(len(players))
+    if players is None and form != "voting" and isinstance(fields[form], dict):
+        players = listing.players_of(list(fields[form]), in_file=True)
     match form, fields[form]:
         case "worths", dict(worths):
             return Game.from_mapping(_numbers(worths), players)

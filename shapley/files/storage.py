@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
@@ -34,11 +34,11 @@ def read_text(path: str | PathLike[str], limit: Limit) -> str:
     return text
 
 
-def parse_json(text: str) -> Any:
+def parse_json(text: str, decimal: Callable[[str], Any] = parse_number) -> Any:
     """JSON with decimals read exactly, and without NaN or a key that has two values."""
     try:
         return json.loads(
-            text, parse_float=parse_number, parse_constant=parse_number, object_pairs_hook=_object
+            text, parse_float=decimal, parse_constant=decimal, object_pairs_hook=_object
         )
     except json.JSONDecodeError as error:
         raise InputError(f"line {error.lineno}: not valid JSON: {error.msg}") from None

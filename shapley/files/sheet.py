@@ -1,0 +1,174 @@
+"""Delimited text as spreadsheets and people save it. Game files and data tables both use it."""
+
+import csv
+import io
+import unicodedata
+from array import array
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from shapley.errors import InputError, quoted
+from shapley.files.numerals import is_numeral
+from shapley.limits import Limit
+
+LINE_LENGTH = Limit(1_000_000, "characters in a line")
+HEADER_WITHIN = 100
+"""The header is among this many first rows. Those above it are titles and remarks."""
+
+_DELIMITERS = ",;\t|"
+_BATCH = 512  # Rows at a time: few enough to stay in the cache.
+
+
+class _Header(NamedTuple):
+    delimiter: str
+    line: int
+    names: list[str]
+
+
+class Sheet:
+    """The rows under the header that has all the `wanted` columns, the last of them numeric.
+
+    The header is found at once, and it settles the delimiter. `read` then takes in the rows.
+    """
+
+    def __init__(self, text: str, wanted: Sequence[str]) -> None:
+        if "\0" in text:
+            raise InputError("not plain UTF-8 text (it has a NUL character); save it as CSV UTF-8")
+        self._text = text
+        self.delimiter, self._header_line, self.names = _header(text, wanted)
+        self._lines = array("I")
+
+    def place(self, row: int) -> str:
+        return f"line {self._lines[row]}: "
+
+    def read(self, positions: Sequence[int]) -> list["Cells"]:
+        """The columns at these positions. Blank rows are skipped."""
+        columns, rows = [Cells() for _ in positions], self._rows()
+        while batch := list(zip(*islice(rows, _BATCH), strict=True)):
+            for column, position in zip(columns, positions, strict=True):
+                column.extend(batch[position])
+        if not self._lines:
+            raise InputError(f"line {self._header_line}: there are no rows under this header")
+        return columns
+
+    def _rows(self) -> Iterator[list[str]]:
+        line, width = self._header_line + 1, len(self.names)
+        lines = islice(_lines(self._text), self._header_line, None)
+        reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True)
+        self._lines = array("I")
+        try:
+            for row in reader:
+                if any(map(str.strip, row)):
+                    self._lines.append(line)
+                    yield row if len(row) == width else self._trimmed(row, line)
+                line = self._header_line + reader.line_num + 1
+        except csv.Error as error:
+            raise InputError(f"line {line}: check the quotation marks ({error})") from None
+
+    def _trimmed(self, row: list[str], line: int) -> list[str]:
+        width = len(self.names)
+        if len(row) > width and not any(map(str.strip, row[width:])):
+            return row[:width]
+        remedy = "complete or delete the line"
+        if len(row) > width:
+            remedy = f"put quotation marks round a cell that holds {self.delimiter!r}"
+        raise InputError(
+            f"line {line}: the header has {width} columns, but {quoted(self.delimiter.join(row))} "
+            f"has {len(row)}; {remedy}"
+        )
+
+
+class Cells:
+    """A column's texts, packed into long strings: a short string alone costs fifty bytes."""
+
+    def __init__(self) -> None:
+        self._packs: list[str] = []
+
+    def extend(self, texts: Sequence[str]) -> None:
+        self._packs.append(unicodedata.normalize("NFC", "\0".join(texts)))
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(pack.split("\0") for pack in self._packs)
+
+
+def folded(name: object) -> str:
+    """A name without what people do not mean by it: letter case and spaces around it."""
+    return unicodedata.normalize("NFC", str(name)).strip().casefold()
+
+
+def position_of(name: object, names: Sequence[Any]) -> int:
+    """Where a column stands. Letter case counts only if it tells two columns apart."""
+    found = [k for k, other in enumerate(names) if other == name] or [
+        k for k, other in enumerate(names) if folded(other) == folded(name)
+    ]
+    if not found:
+        raise InputError(f"no column is named {quoted(name)}; the columns are {_listed(names)}")
+    if len(found) > 1:
+        raise InputError(f"{len(found)} columns are named {quoted(name)}; rename them")
+    return found[0]
+
+
+def _listed(names: Sequence[Any]) -> str:
+    return ", ".join(map(quoted, names[:25])) + (", ..." if len(names) > 25 else "")
+
+
+def _lines(text: str) -> Iterator[str]:
+    """In pieces, because `StringIO` would copy the whole text at four bytes a character."""
+    start = 0
+    while start < len(text):
+        end = text.rfind("\n", start, start + LINE_LENGTH.most + 1) + 1
+        if not end:
+            end = text.find("\n", start) + 1 or len(text)
+            LINE_LENGTH.enforce(end - start)
+        yield from io.StringIO(text[start:end], newline=None)
+        start = end
+
+
+def _header(text: str, wanted: Sequence[str]) -> _Header:
+    """The first row with the wanted names, under the delimiter that gives it the most columns."""
+    tops = {delimiter: _top(text, delimiter) for delimiter in _DELIMITERS}
+    names = set(map(folded, wanted))
+    found = []
+    for top in tops.values():
+        fits = [row for row in top if names <= set(map(folded, row.names)) and _filled(row) > 1]
+        # A remark such as "Output,danger" is far narrower than the table under it.
+        widest = max(map(_filled, top), default=0)
+        found += [row for row in fits if _filled(row) >= widest - 1][:1] or fits[:1]
+    if not found:
+        likeliest = max(chain(*tops.values()), key=_filled, default=None)
+        if likeliest is None or not likeliest.names:
+            raise InputError("the file is empty, or does not start as a table does")
+        raise InputError(
+            f"found no header with {' and '.join(map(quoted, wanted))}"
+            f"{' and another column' * (len(wanted) == 1)}; "
+            f"line {likeliest.line} has {_listed(likeliest.names)}"
+        )
+    header = max(found, key=_filled)
+    numeric = position_of(wanted[-1], header.names)
+    for _, line, cells in tops[header.delimiter]:
+        if line < header.line and numeric < len(cells) and is_numeral(cells[numeric]):
+            raise InputError(
+                f"line {line}: {quoted(cells[numeric])} may be data, but stands above the header "
+                f"(line {header.line}); move the line down, or delete it"
+            )
+    return header
+
+
+def _top(text: str, delimiter: str) -> list[_Header]:
+    """The first rows, each as the header that it might be."""
+    start = text[: 2 * LINE_LENGTH.most]
+    reader = csv.reader(_lines(start), delimiter=delimiter, skipinitialspace=True)
+    rows = []
+    with suppress(csv.Error):  # With the wrong delimiter, anything may happen.
+        for row in islice(reader, HEADER_WITHIN):
+            while row and not row[-1].strip():
+                row.pop()
+            names = [unicodedata.normalize("NFC", cell.strip()) for cell in row]
+            rows.append(_Header(delimiter, reader.line_num, names))
+    return rows
+
+
+def _filled(row: _Header) -> int:
+    return len(row.names) - row.names.count("")
