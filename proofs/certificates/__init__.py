@@ -1,4 +1,5 @@
 """Certificates: derivations from axioms, in a form that a small checker can verify.
 
-`checker.py` and the `reading.py` that it uses are trusted. Provers use `writing.py`.
+Trusted are `checker.py` and what it uses: `inference.py`, `cases.py` and `reading.py`.
+Provers use `writing.py`.
 """

@@ -18,6 +18,7 @@ VERSION = 1
 
 FILE_BYTES = Limit(2**27, "bytes in a certificate")
 TABLE_PLAYERS = Limit(16, "players for a certificate that lists coalitions")
+CASE_PLAYERS = Limit(8, "players for an implication between axioms")
 
 
 def fields(data: Any, what: str, required: Mapping[str, type], **optional: type) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from os import PathLike
 from typing import Any
 
 from axioms.catalog import AXIOMS, AxiomLike, find_axiom
+from axioms.language import Axiom
 from axioms.logic.terms import ONE, Term
 from proofs.certificates import reading, writing
 from proofs.certificates.checker import Established, InvalidError, check
@@ -52,9 +53,11 @@ class Verification(Explained):
     def to_json(self) -> dict[str, Any]:
         if not (shown := self.established):
             return {"valid": False, "error": self.fault}
+        then = shown.consequence
         return {
             "valid": True,
-            "claim": "payoffs" if shown.game else "contradiction",
+            "claim": "payoffs" if shown.game else "implication" if then else "contradiction",
+            **({"then": then.name} if then else {}),
             "axioms": [axiom.name for axiom in shown.axioms],
             "players": len(shown.players),
             "steps": shown.steps,
@@ -69,13 +72,22 @@ class Verification(Explained):
             f": {counted(shown.steps, 'step')} checked in exact arithmetic. Take these axioms, for "
             f"all real games of up to {counted(len(shown.players), 'player')} with {games}:"
         )
-        axioms: list[Inline] = [
-            [Mark(a.name), "" if AXIOMS.get(a.name) is a else " (your own)", f": {a.definition}"]
-            for a in shown.axioms
-        ]
-        blocks: list[Block] = [Paragraph([Mark("valid", "good"), lead]), Bullets(axioms)]
-        ending = _payoffs(shown.game, shown) if shown.game else [Paragraph("No rule has them all.")]
-        return Document("Certificate", [*blocks, *ending])
+        blocks: list[Block] = [Paragraph([Mark("valid", "good"), lead])]
+        blocks.append(Bullets(list(map(stated, shown.axioms)) or ["none"]))
+        if shown.game:
+            blocks += _payoffs(shown.game, shown)
+        elif shown.consequence:
+            then = "Every rule that has them also has this one, on those games with v(∅) = 0:"
+            blocks += [Paragraph(then), Bullets([stated(shown.consequence)])]
+        else:
+            blocks.append(Paragraph("No rule has them all."))
+        return Document("Certificate", blocks)
+
+
+def stated(axiom: Axiom) -> Inline:
+    """An axiom's name and definition. One of the user's may have a name from the catalog."""
+    whose = "" if AXIOMS.get(axiom.name) is axiom else " (your own)"
+    return [Mark(axiom.name), whose, f": {axiom.definition}" if axiom.definition else ""]
 
 
 def _payoffs(v: Game, shown: Established) -> list[Block]:

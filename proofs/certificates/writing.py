@@ -40,6 +40,10 @@ def by_step(step: int, times: Worth = 1) -> Json:
     return {"step": step, "times": exact_text(times)}
 
 
+def by_premise(premise: int, times: Worth = 1) -> Json:
+    return {"premise": premise, "times": exact_text(times)}
+
+
 def statement(payoffs: Iterable[tuple[str, Player, Worth]], sign: str, value: Worth) -> Json:
     """Σ times·φ_player(game), for triples (game, player, times), compared with a value."""
     listed = [{"game": game, "player": i, "times": exact_text(times)} for game, i, times in payoffs]
@@ -59,6 +63,21 @@ def payoffs_claim(name: str, v: Game, payoffs: Mapping[Player, Worth]) -> Json:
 def certificate(
     players: Sequence[Player], claim: Json, games: Mapping[str, Game], steps: Sequence[Json]
 ) -> Json:
+    return _heading(players, claim, steps) | proof(players, games, steps)
+
+
+def implication(players: Sequence[Player], axiom: str, cases: Sequence[Json]) -> Json:
+    """`cases` has a `proof` for each of the axiom's cases, in their order."""
+    steps = [step for case in cases for step in case["steps"]]
+    return _heading(players, {"kind": "implication", "axiom": axiom}, steps) | {"cases": [*cases]}
+
+
+def proof(players: Sequence[Player], games: Mapping[str, Game], steps: Sequence[Json]) -> Json:
+    listed = {name: game_by_dividends(v, tuple(players)) for name, v in games.items()}
+    return {"games": listed, "steps": list(steps)}
+
+
+def _heading(players: Sequence[Player], claim: Json, steps: Sequence[Json]) -> Json:
     reasons = [reason for step in steps for reason in (*step["by"], *step.get("conversely", ()))]
     return {
         "format": FORMAT,
@@ -66,8 +85,6 @@ def certificate(
         "players": list(players),
         "axioms": list(dict.fromkeys(reason["axiom"] for reason in reasons if "axiom" in reason)),
         "claim": claim,
-        "games": {name: game_by_dividends(v, tuple(players)) for name, v in games.items()},
-        "steps": list(steps),
     }
 
 
