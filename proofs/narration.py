@@ -72,7 +72,7 @@ def _continued(terms: f.Formula, more: int) -> f.Formula:
 
 
 def is_numeric(stage: Stage) -> bool:
-    return all(isinstance(dividend, Fraction) for dividend in stage.terms.values())
+    return all(type(dividend) is Fraction for dividend in stage.terms.values())
 
 
 def lattice(stage: Stage, focus: Player | None = None) -> Lattice:
@@ -165,7 +165,7 @@ class Narrator:
             else:
                 rows: list[Inline] = [["adds, in ", name(s)] for s in stages]
                 yield _comparison([_who([i]), " joining"], coalitions, rows, gains)
-        yield _conclusion(step, "The same contributions in both games earn the same: ", earlier)
+        yield _conclusion(step, "Same contributions, same payoff", earlier)
 
     def _twin(self, step: Step) -> Iterator[Block]:
         (earlier,) = self.premises(step)
@@ -175,7 +175,7 @@ class Narrator:
         if coalitions := _coalitions(stage, without=pair):
             gains = [[amount(stage.game.marginal(i, S)) for S in coalitions] for i in pair]
             yield _comparison("joining", coalitions, [[_who([i]), " adds"] for i in pair], gains)
-        yield _conclusion(step, "Interchangeable players earn the same: ", earlier)
+        yield _conclusion(step, "Interchangeable players earn the same", earlier)
 
     def _remainder(self, step: Step) -> Iterator[Block]:
         stage, paid = step.stage, self.premises(step)
@@ -193,7 +193,7 @@ class Narrator:
         told: list[Block] = [Paragraph([_why_equal(stage), _who(equals), ending]), Bullets(account)]
         yield from [Columns([[lattice(stage)], told])] if self._draws else told
         many = len(equals) > 1
-        yield _conclusion(step, f"What is left {'is split evenly' if many else 'is the payoff'}: ")
+        yield _conclusion(step, f"What is left {'is split evenly' if many else 'is the payoff'}")
 
 
 def _why_equal(stage: Stage) -> str:
@@ -205,9 +205,9 @@ def _payoff(step: Step) -> f.Formula:
 
 
 def _conclusion(step: Step, reason: str, equal: Step | None = None) -> Note:
-    chain_ = [_payoff(step), *([_payoff(equal)] if equal else []), amount(step.payoff)]
-    source: list[Inline] = [", by ", reference(equal)] if equal else []
-    return Note(in_words(step.axioms), [reason, f.row(*joined(chain_, "=")), *source, "."])
+    sides = [_payoff(step), *([_payoff(equal)] if equal else []), amount(step.payoff)]
+    source: list[Inline] = [" (", reference(equal), ")"] if equal else []
+    return Note(in_words(step.axioms), [reason, *source, ": ", f.row(*joined(sides, "=")), "."])
 
 
 def _coalitions(stage: Stage, without: Sequence[Player]) -> list[tuple[Player, ...]]:

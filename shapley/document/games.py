@@ -33,10 +33,13 @@ def worth_table(games: Mapping[str, "Game"]) -> Table:
 
 
 def unanimity(roster: Roster, carrier: int) -> Formula:
-    """u_S, with the grand coalition of three or more written as u_all."""
-    everyone = carrier == roster.everyone and len(roster) > 2 and "all" not in roster.players
-    members: Sequence[object] = ["all"] if everyone else roster.members(carrier)
-    if len(members) > _MOST_MEMBERS:
+    """u_S. A carrier with everyone, or nearly everyone of many, is written all or all−a−b."""
+    members: Sequence[object] = roster.members(carrier)
+    missing = len(roster) - len(members)
+    nearly_all = len(members) > 2 if not missing else len(members) > 6 and missing <= 5
+    if nearly_all and "all" not in roster.players:
+        members = ["−".join(["all", *map(str, roster.members(roster.everyone ^ carrier))])]
+    elif len(members) > _MOST_MEMBERS:
         members = [*members[:3], f"({len(members) - 4:,} more)", members[-1]]
     return Subscript(symbol("u"), coalition(members))
 

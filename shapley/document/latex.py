@@ -1,6 +1,7 @@
 """Documents as LaTeX, for pdfLaTeX with its standard packages."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import assert_never
 
 from shapley.document import formula as f
@@ -14,6 +15,7 @@ from shapley.document.model import (
     Columns,
     Document,
     Equation,
+    Figure,
     Inline,
     Lattice,
     Link,
@@ -79,7 +81,11 @@ class _Writer:
 
     def blocks(self, blocks: Sequence[Block], level: int, share: float) -> str:
         """`share` is the part of the page's width that the blocks have."""
-        return "\n\n".join(self.block(block, level, share) for block in blocks)
+        parts = [self.block(block, level, share) for block in blocks]
+        for k, (block, after) in enumerate(pairwise(blocks)):
+            if isinstance(block, Paragraph) and isinstance(after, Table | Figure | Columns):
+                parts[k] += r"\par\nopagebreak"  # It leads in to what follows.
+        return "\n\n".join(parts)
 
     def block(self, block: Block, level: int, share: float) -> str:
         match block:
@@ -126,6 +132,7 @@ class _Writer:
         widths = list(map(max, heads, tables.body_widths(table)))
         fitting = (s for s in _SIZES if sum(widths) + s[2] * len(widths) <= s[1] * share)
         size, line, gap = next(fitting, _SIZES[-1])
+        gap = min(max(gap, (line * share - sum(widths)) / len(widths) - 0.01), _SIZES[0][2])
         aligns = tables.alignment(table)
         header = [
             rf"\turned{{{text}}}" if up else text
@@ -149,7 +156,7 @@ class _Writer:
             long = _runs_long(table)
             lines = [f"{{@{{}}{columns}@{{}}}}", r"\toprule", top, r"\midrule" + r"\endhead" * long]
             grid = _environment("longtable" if long else "tabular", [*lines, *rows, r"\bottomrule"])
-            setting = rf"{size}\setlength{{\tabcolsep}}{{{gap / 2}em}}"
+            setting = rf"{size}\setlength{{\tabcolsep}}{{{gap / 2:.2f}em}}"
             yield f"{{{setting}\n{grid}}}" if long else f"\\fitted{{{setting}%\n{grid}}}"
 
 

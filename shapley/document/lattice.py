@@ -58,7 +58,8 @@ def _name(figure: Lattice, mask: int, room: float) -> list[str]:
             lines[-1] += f"+{member}"
         else:
             lines.append(f"+{member}" if lines else member)
-    return ["all"] if mask.bit_count() == len(figure.players) > 2 else lines or ["∅"]
+    everyone = mask.bit_count() == len(figure.players) > 2 and "all" not in figure.players
+    return ["all"] if everyone else lines or ["∅"]
 
 
 def _figures(node: Node) -> tuple[str, str]:

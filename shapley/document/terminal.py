@@ -26,6 +26,7 @@ from shapley.document.model import (
     Steps,
     Table,
     Waterfall,
+    joined,
 )
 from shapley.document.text import printable, shortened
 from shapley.numbers import readable
@@ -84,6 +85,18 @@ def _width(text: str) -> int:
     )
 
 
+def _numbered(table: Table) -> tuple[Table, list[Inline]]:
+    """Numbers in place of headers that make a grid of short cells too wide, and their key."""
+    first, *heads = table.header
+    if len(heads) < 5 or sum(_width(plain(head)) + 2 for head in heads) <= 3 * WIDTH // 4:
+        return table, []
+    if any(_width(plain(cell)) > 6 for row in table.rows for cell in row[1:]):
+        return table, []
+    numbers = [str(k) for k in range(1, len(heads) + 1)]
+    key = [f.row(f.Name(f"{k}:"), f.Name(plain(x))) for k, x in zip(numbers, heads, strict=True)]
+    return table._replace(header=[first, *numbers]), [*joined(key, "   ")]
+
+
 class _Writer:
     def __init__(self, colour: bool) -> None:
         self.colour = colour
@@ -123,7 +136,10 @@ class _Writer:
             case Code(text):
                 yield from (f"{indent}    {printable(line)}".rstrip() for line in text.splitlines())
             case Table():
-                yield from (f"{indent}  {line}".rstrip() for line in self.table(block))
+                narrowed, key = _numbered(block)
+                yield from (f"{indent}  {line}".rstrip() for line in self.table(narrowed))
+                if key:
+                    yield from ("", *self.wrapped(key, indent + "  ", indent + "  "))
             case Section(title, blocks, _, detail) if not detail:
                 yield indent + self.styled(self.inline(title), "strong")
                 yield from [""] * top

@@ -51,3 +51,10 @@ def test_the_waterfall_is_drawn_to_scale(lion):
         f"  ears        {' ' * 18}░░ −5",
         f"  whiskers    {' ' * 18}{'█' * 22} +55",
     ]
+
+
+def test_a_grid_too_wide_for_its_headers_numbers_them(matrix):
+    text = matrix.text()
+    assert max(map(len, text.splitlines())) < 150
+    assert text.splitlines()[2].split() == ["rule", *map(str, range(1, 28))]
+    assert all(f"{k + 1}: coalitional-monotonicity-{k}" in text for k in range(27))
