@@ -46,7 +46,7 @@ def test_the_lion_in_the_terminal(cli):
         "v_4 = 30 u_colour − 20 u_colour+whiskers + 30 u_all",
         "Contributions of colour in v: 30, 30, 10, 40",
         "Contributions of colour in v_4: 30, 30, 10, 40",
-        "Strong monotonicity. Same contributions, same payoff (step 11): "
+        "Strong monotonicity. Same contributions, same payoff (step 11):",
         "φ_colour(v) = φ_colour(v_4) = 30.",
     ]
     assert max(map(len, text.splitlines())) <= WIDTH
