@@ -17,7 +17,7 @@ Place: TypeAlias = Callable[[int], str]
 
 LONG_DIGITS = Limit(20_000_000, "digits in very long numbers")
 
-_DECIMAL = re.compile(r"[+-]?[0-9]{1,60}(?:\.[0-9]{0,60})?(?:[eE][+-]?[0-9]{1,2})?")
+DECIMAL = re.compile(r"[+-]?[0-9]{1,60}(?:\.[0-9]{0,60})?(?:[eE][+-]?[0-9]{1,2})?")
 _RATIO = re.compile(r"(-?[0-9]{1,200})/([1-9][0-9]{0,200})")
 _MOST_PLACES = 10**60
 
@@ -42,10 +42,10 @@ def readings(text: str) -> list[str]:
     text = text.strip()
     if match := _TWO_READINGS.fullmatch(text):
         return [text.replace(",", "."), text.replace(match[1], "")]
-    return [_respelled(text)[0]]
+    return [_with_point(text)[0]]
 
 
-def _respelled(text: str) -> tuple[str, str | None]:
+def _with_point(text: str) -> tuple[str, str | None]:
     """A numeral with a decimal point and no grouping, and the decimal mark that it had."""
     if not (match := _NUMERAL.fullmatch(text)):
         return text, None
@@ -62,27 +62,32 @@ def is_numeral(text: str) -> bool:
     return True
 
 
-def plainly(texts: Sequence[str], delimiter: str, place: Place) -> Sequence[str]:
-    """A column's numerals with decimal points and no grouping.
+def respelled(texts: Sequence[str], delimiter: str) -> tuple[Sequence[str], list[int]]:
+    """A column's numerals with decimal points and no grouping, and the positions left in doubt.
 
     In 1,234 and 1.234 the mark is decimal only if the rest of the column shows that it is.
     Failing any evidence, a point is decimal unless semicolons suggest a decimal-comma country.
     """
     if not re.search(r"[^-+/0-9eE]" if delimiter == ";" else r"[^-+/0-9eE.]", "".join(texts)):
-        return texts
+        return texts, []
     plain, shown = [], set()
-    in_doubt: dict[str, int] = {}
+    unsure: dict[str, list[int]] = {".": [], ",": []}
     for k, text in enumerate(map(str.strip, texts)):
-        respelled, mark = _respelled(text)
-        plain.append(respelled)
+        numeral, mark = _with_point(text)
+        plain.append(numeral)
         if mark and _TWO_READINGS.fullmatch(text):
-            in_doubt.setdefault(mark, k)
+            unsure[mark].append(k)
         elif mark:
             shown.add(mark)
     decimal_marks = shown or ({"."} if delimiter != ";" else set())
-    for mark, k in in_doubt.items():
-        if decimal_marks != {mark}:
-            raise InputError(place(k) + ambiguity(texts[k]))
+    return plain, sorted(k for mark in unsure if decimal_marks != {mark} for k in unsure[mark])
+
+
+def plainly(texts: Sequence[str], delimiter: str, place: Place) -> Sequence[str]:
+    """As `respelled`, for a column in which no doubt can be borne."""
+    plain, doubtful = respelled(texts, delimiter)
+    if doubtful:
+        raise InputError(place(doubtful[0]) + ambiguity(texts[doubtful[0]]))
     return plain
 
 
@@ -104,7 +109,7 @@ def exact_table(entries: Sequence[Any], place: Place) -> Table:
     tops, bottoms, digits = [], [], 0
     for k, entry in enumerate(entries):
         text = entry if type(entry) is str else ""
-        if _DECIMAL.fullmatch(text):
+        if DECIMAL.fullmatch(text):
             top, bottom = Decimal(text).as_integer_ratio()
         elif ratio := _RATIO.fullmatch(text):
             top, bottom = int(ratio[1]), int(ratio[2])

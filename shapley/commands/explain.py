@@ -1,0 +1,89 @@
+"""`shapley explain`."""
+
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from shapley import data
+from shapley.commands.common import OUTPUT_FILE, progress, reporting
+from shapley.data.conditional import Empty
+from shapley.data.features import Bins
+from shapley.errors import InputError
+from shapley.files import storage
+
+QUARTILES = 4
+
+
+def _bins(request: str) -> tuple[str, Bins]:
+    name, equals, how = request.rpartition("=")
+    if not equals:
+        return request, QUARTILES
+    if "," in how:
+        return name, [edge for edge in how.split(",") if edge.strip()]
+    return name, click.INT(how)
+
+
+@click.command()
+@click.argument("table")
+@click.option("--output", required=True, metavar="COLUMN", help="The column to explain.")
+@click.option("--row", required=True, type=int, metavar="K", help="The data row, counted from 1.")
+@click.option("--feature", multiple=True, metavar="COLUMN", help="Use only these. Repeatable.")
+@click.option("--drop", multiple=True, metavar="COLUMN", help="Leave a column out. Repeatable.")
+@click.option(
+    "--bin",
+    "bins",
+    multiple=True,
+    metavar="COLUMN[=HOW]",
+    help="Group numbers into quartiles, into N bins (age=10) or at edges (age=18,65). Repeatable.",
+)
+@click.option(
+    "--empty",
+    type=click.Choice(get_args(Empty)),
+    default="refuse",
+    show_default=True,
+    help="Refuse an empty feature, keep it as a value of its own, or drop its row.",
+)
+@click.option("--save", type=OUTPUT_FILE, help="Write the game, as .json or .csv.")
+@click.option("--plot", type=OUTPUT_FILE, help="Write the waterfall, as .svg or .png.")
+@reporting
+def explain(
+    table: str,
+    output: str,
+    row: int,
+    feature: tuple[str, ...],
+    drop: tuple[str, ...],
+    bins: tuple[str, ...],
+    empty: Empty,
+    save: Path | None,
+    plot: Path | None,
+) -> data.Explanation:
+    """Explain one row of TABLE by the Shapley value of its conditional means.
+
+    TABLE is a CSV file, or `animals` for a synthetic table whose row 1 is the lion.
+    """
+    with storage.about(table):
+        path = data.ANIMALS if table.lower() == "animals" and not Path(table).is_file() else table
+        if save and save.exists() and save.samefile(path):
+            raise InputError("--save would overwrite the table; choose another name")
+    with progress() as report:
+        result = data.explain(
+            path,
+            output,
+            row,
+            features=feature or None,
+            drop=drop,
+            bins=dict(map(_bins, bins)),
+            empty=empty,
+            progress=report,
+        )
+        report("computing the value")
+        waterfall = result.waterfall
+        if save:
+            report(f"writing {save}")
+            result.game.save(save)
+        if plot:
+            from shapley.document import plots
+
+            plots.save(waterfall, plot)
+    return result

@@ -1,0 +1,149 @@
+"""Tables of observations, from files or from Python, as columns of distinct values."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from itertools import count, islice
+from os import PathLike
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from shapley import listing
+from shapley.errors import InputError, quoted
+from shapley.files import storage
+from shapley.files.numerals import Place
+from shapley.files.sheet import Sheet
+from shapley.kernels.limbs import Array
+from shapley.limits import Limit
+
+TABLE_BYTES = Limit(2**29, "bytes in a data table")
+
+Cells = Iterable[Any]
+
+
+class Observations(NamedTuple):
+    """A table whose column names are known, and whose columns are read on demand."""
+
+    names: list[Any]
+    read: Callable[[Sequence[int]], Sequence[Cells]]
+    place: Place = lambda row: f"row {row + 1}: "
+    delimiter: str = ","
+
+
+class Column(NamedTuple):
+    """Row k holds `values[codes[k]]`, so that each distinct value is looked at once."""
+
+    name: Any
+    values: list[Any]
+    codes: Array
+    table: Observations
+
+    def place(self, code: int) -> str:
+        """Where the value with this code first occurs."""
+        row = int(np.argmax(self.codes == code))
+        return f"{self.table.place(row)}column {quoted(self.name)}: "
+
+
+def from_file(path: str | PathLike[str], output: Any) -> tuple[Observations, Any]:
+    """The table in a CSV file, and the name of its output column."""
+    if not isinstance(output, str | int):
+        raise InputError("the output for a file is a column's name; for a function, pass rows")
+    sheet = Sheet(storage.read_text(path, TABLE_BYTES), [str(output)])
+    names = [name or f"column {k}" for k, name in enumerate(sheet.names, start=1)]
+    return Observations(listing.numbered(names), sheet.read, sheet.place, sheet.delimiter), output
+
+
+def from_python(table: Any, output: Any) -> tuple[Observations, Any]:
+    """A table and the name of its output column, which is added if `output` is no name."""
+    if isinstance(table, Iterator):
+        table = list(table)
+    names, columns = _columns(table)
+    if callable(output):
+        rows = table
+        if _has_columns(table):
+            cells = zip(*map(_listed, columns), strict=True)
+            rows = (dict(zip(names, row, strict=True)) for row in cells)
+        output = [output(row) for row in rows]
+    if isinstance(output, Sized) and not isinstance(output, str):
+        if len(output) != len(columns[0]):
+            raise InputError(f"{len(output):,} outputs for {len(columns[0]):,} rows")
+        columns.append(output)
+        output = next(name for k in count() if (name := "output" + "'" * k) not in names)
+        names.append(output)
+    return Observations(names, lambda positions: [columns[k] for k in positions]), output
+
+
+def _has_columns(table: Any) -> bool:
+    return hasattr(table, "columns") or isinstance(table, Mapping)
+
+
+def _listed(cells: Any) -> Any:
+    return cells.tolist() if hasattr(cells, "tolist") else cells
+
+
+def _columns(table: Any) -> tuple[list[Any], list[Any]]:
+    if _has_columns(table):
+        names = list(getattr(table, "columns", table))
+        if len(set(names)) < len(names):
+            raise InputError(f"two columns have the same name: {quoted(names)}")
+        columns = [table[name] for name in names]
+    elif isinstance(table, np.ndarray) and table.ndim == 2:
+        names, columns = list(range(1, table.shape[1] + 1)), list(table.T)
+    elif isinstance(table, Iterable):
+        names, columns = _transposed(list(table))
+    else:
+        raise InputError(f"a table is a file, a data frame or a list of rows, not {quoted(table)}")
+    lengths = {len(column) if isinstance(column, Sized) else 0 for column in columns}
+    if len(lengths) > 1:
+        raise InputError(f"the columns differ in length: {quoted(sorted(lengths))}")
+    if not any(lengths):
+        raise InputError("the table has no rows")
+    return names, columns
+
+
+def _transposed(rows: list[Any]) -> tuple[list[Any], list[Any]]:
+    def keys(row: Any) -> Any:
+        if isinstance(row, Mapping):
+            return row.keys()
+        if isinstance(row, str) or not isinstance(row, Sized):
+            raise InputError(f"a row is a mapping or a sequence, not {quoted(row)}")
+        return range(len(row))
+
+    if not rows:
+        return [], []
+    first = keys(rows[0])
+    for k, row in enumerate(rows):
+        if keys(row) != first:
+            raise InputError(f"row {k + 1}: its columns are not those of row 1: {quoted(row)}")
+    names = range(1, len(first) + 1) if isinstance(first, range) else first
+    columns = [[row[key] for row in rows] for key in first]
+    return list(getattr(rows[0], "_fields", names)), columns
+
+
+def encoded(name: Any, cells: Any, table: Observations, most: float = np.inf) -> Column | None:
+    """The column of these cells, or nothing as soon as it has more than `most` values."""
+    if isinstance(getattr(cells, "dtype", None), np.dtype) and cells.dtype.kind in "biuf":
+        if cells.ndim != 1:
+            raise InputError(f"column {quoted(name)}: each cell must hold a single value")
+        values, codes = np.unique(np.asarray(cells), return_inverse=True)
+        return Column(name, values.tolist(), codes, table) if len(values) <= most else None
+    code: dict[Any, int] = defaultdict(count().__next__)
+    stream = map(code.__getitem__, _listed(cells))
+    parts = []
+    try:
+        while len(part := np.fromiter(islice(stream, 1 << 14), dtype=np.int32)):
+            parts.append(part)
+            if len(code) > most:
+                return None
+    except TypeError:
+        raise InputError(f"column {quoted(name)}: each cell must hold a single value") from None
+    return Column(name, list(code), np.concatenate(parts), table)
+
+
+def is_empty(value: Any) -> bool:
+    if isinstance(value, str):
+        return not value.strip()
+    try:
+        return value is None or bool(value != value)
+    except TypeError:  # pandas.NA is neither equal nor unequal to itself.
+        return True

@@ -1,0 +1,181 @@
+"""The game of conditional means: v(S) is the mean output of the rows that agree with one on S."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal, TypeAlias, get_args
+
+import numpy as np
+
+from shapley.data.columns import Cells, Column, Observations, encoded, from_file, from_python
+from shapley.data.explanation import Explanation
+from shapley.data.features import EMPTY, Bins, Feature, by_bin, by_value, numbers_in
+from shapley.data.means import FEATURES, Means
+from shapley.document import counted
+from shapley.errors import InputError, quoted
+from shapley.files import storage
+from shapley.files.numerals import exact_table
+from shapley.files.sheet import folded, position_of
+from shapley.game import Game
+from shapley.kernels.limbs import Array
+from shapley.limits import Limit
+from shapley.numbers import exact
+from shapley.players import Roster
+from shapley.progress import Progress, silent
+from shapley.representations.table import Table
+
+Empty: TypeAlias = Literal["refuse", "keep", "drop"]
+
+CATEGORIES = Limit(100_000, "different values in a feature that is not binned")
+
+_TOTALS = frozenset({"total", "totals", "grand total", "sum"})
+
+
+def explain(
+    table: Any,
+    output: Any,
+    row: int,
+    *,
+    features: Iterable[Any] | None = None,
+    drop: Iterable[Any] = (),
+    bins: Mapping[Any, Bins] | None = None,
+    empty: Empty = "refuse",
+    progress: Progress = silent,
+) -> Explanation:
+    """The game of conditional means for one row, counted from 1, and its Shapley value.
+
+    `table` is a CSV file, a data frame, a mapping of columns, or a list of rows. `output` is a
+    column's name, a number for each row, or a black box to call on each row. An empty feature
+    is refused, kept as a value of its own, or dropped with its row, as `empty` says.
+
+    >>> rows = [{"a": 0, "b": 0}, {"a": 0, "b": 1}, {"a": 1, "b": 0}, {"a": 1, "b": 1}]
+    >>> explain(rows, lambda x: 8 * x["a"] * x["b"], row=4).payoffs
+    Payoffs({'a': 3, 'b': 3}, baseline=2)
+    """
+    if empty not in get_args(Empty):
+        raise InputError(f'empty is "refuse", "keep" or "drop", not {quoted(empty)}')
+    in_file = isinstance(table, str | PathLike)
+    with storage.about(table) if in_file else nullcontext():
+        progress("reading the table")
+        observed, output = from_file(table, output) if in_file else from_python(table, output)
+        target = position_of(output, observed.names)
+        chosen = _chosen(observed.names, target, features, drop)
+        binned = {position_of(name, observed.names): how for name, how in (bins or {}).items()}
+        for k in binned.keys() - chosen:
+            raise InputError(f"column {quoted(observed.names[k])} is binned, but is no feature")
+        *cells, outputs = observed.read([*chosen, target])
+        found = _features(observed, dict(zip(chosen, cells, strict=True)), binned, progress)
+        progress("averaging")
+        column = encoded(observed.names[target], outputs, observed)
+        assert column is not None
+        return _explanation(found, column, row, empty, Path(table).name if in_file else "")
+
+
+def _chosen(names: list[Any], output: int, features: Any, drop: Any) -> list[int]:
+    def positions(given: Any) -> list[int]:
+        listed = [given] if isinstance(given, str | int) else given
+        return list(dict.fromkeys(position_of(name, names) for name in listed))
+
+    chosen = [k for k in range(len(names)) if k != output]
+    if features is not None:
+        chosen = positions(features)
+    if output in chosen:
+        raise InputError(f"column {quoted(names[output])} is the output, so it is no feature")
+    dropped = positions(drop)
+    chosen = [k for k in chosen if k not in dropped]
+    FEATURES.enforce(len(chosen))
+    if not chosen:
+        raise InputError("no feature column is left")
+    Roster.of(names[k] for k in chosen)  # A name unfit for a player is refused before the work.
+    return chosen
+
+
+def _features(
+    table: Observations, columns: dict[int, Cells], bins: dict[int, Bins], progress: Progress
+) -> list[Feature]:
+    features, unique = [], []
+    for k, cells in columns.items():
+        progress(f"comparing {table.names[k]}")
+        column = encoded(table.names[k], cells, table, np.inf if k in bins else CATEGORIES.most)
+        feature = column and (by_bin(column, bins[k]) if k in bins else by_value(column))
+        if not feature or (k not in bins and feature.is_mostly_unique()):
+            unique.append(table.names[k])
+        else:
+            features.append(feature)
+    if unique:
+        raise InputError(
+            f"in column{'s' * (len(unique) > 1)} {', '.join(map(quoted, unique))}, most values are "
+            f"unique (or over {CATEGORIES.most:,} differ), which makes the means meaningless; "
+            "drop an id (--drop COLUMN) and bin a measurement (--bin COLUMN)"
+        )
+    return features
+
+
+def _explanation(
+    features: list[Feature], output: Column, row: int, empty: Empty, source: str
+) -> Explanation:
+    rows = len(output.codes)
+    if not isinstance(row, int | np.integer) or not 1 <= row <= rows:
+        raise InputError(f"there is no row {quoted(row)}: the rows are counted from 1 to {rows:,}")
+    _refuse_totals(features, output.table)
+    numbers, entry = _outputs(output)
+    kept = _complete(features, output, entry, empty)
+    x = row - 1
+    if not kept[x]:
+        raise InputError(f"{output.table.place(x)}the row to explain has an empty cell")
+    differences = np.zeros(rows, dtype=np.int64)
+    for k, feature in enumerate(features):
+        differences |= (feature.by_row != feature.by_row[x]).astype(np.int64) << k
+    outputs = Table(numbers.values[entry[kept]], numbers.denominator)
+    means = Means.conditional(outputs, differences[kept], len(features))
+    notes = [note for feature in features for note in feature.notes]
+    if not kept.all():
+        notes.append(f"Left out for an empty cell: {counted(int(rows - kept.sum()), 'row')}.")
+    return Explanation(
+        game=Game(Roster.of(feature.name for feature in features), means),
+        counts=means.counts,
+        row=int(row),
+        instance={feature.name: feature.label(x) for feature in features},
+        output_name=str(output.name),
+        output=exact(numbers.values.item(entry[x])) / numbers.denominator,
+        source=source,
+        notes=notes,
+    )
+
+
+def _outputs(output: Column) -> tuple[Table, Array]:
+    """The distinct outputs, and which of them each row has."""
+    codes, entries = numbers_in(output)
+    numbers = exact_table(entries, lambda k: output.place(codes[k]))
+    if not numbers.is_rational:
+        raise InputError(f"column {quoted(output.name)} must hold numbers, not symbols")
+    entry = np.full(len(output.values), EMPTY)
+    entry[codes] = range(len(codes))
+    return numbers, entry[output.codes]
+
+
+def _complete(features: list[Feature], output: Column, entry: Array, empty: Empty) -> Array:
+    """Which rows take part."""
+    gaps = [(output.name, entry == EMPTY, "leave such rows out (--empty drop)")]
+    if empty != "keep":
+        remedy = "treat empty as a value (--empty keep), or leave such rows out (--empty drop)"
+        gaps += [(feature.name, feature.by_row == EMPTY, remedy) for feature in features]
+    for name, gap, remedy in gaps:
+        if empty == "refuse" and gap.any():
+            raise InputError(
+                f"{output.table.place(int(gap.argmax()))}column {quoted(name)} is empty or NA "
+                f"({counted(int(gap.sum()), 'row')} in all); fill it in, or {remedy}"
+            )
+    return np.array([~gap for _, gap, _ in gaps]).all(axis=0)
+
+
+def _refuse_totals(features: Sequence[Feature], table: Observations) -> None:
+    """A spreadsheet's last line of totals would pass for one more observation."""
+    for feature in features:
+        last = len(feature.by_row) - 1
+        alone = np.count_nonzero(feature.by_row == feature.by_row[last]) == 1
+        if alone and folded(feature.label(last)).rstrip(":") in _TOTALS:
+            raise InputError(
+                f"{table.place(last)}{quoted(feature.label(last))} marks a row of totals; delete it"
+            )

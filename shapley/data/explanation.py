@@ -1,0 +1,155 @@
+"""One row of a table, explained."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Context
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from shapley import rules
+from shapley.document import (
+    Block,
+    Bullets,
+    Document,
+    Explained,
+    Inline,
+    Paragraph,
+    Section,
+    Table,
+    Waterfall,
+    counted,
+)
+from shapley.document.formula import coalition, number
+from shapley.document.games import left_out
+from shapley.files.json_game import game_to_json
+from shapley.game import Game
+from shapley.kernels.limbs import Array
+from shapley.numbers import Worth, exact_text, readable
+from shapley.payoffs import Payoffs
+from shapley.players import Members, size_order
+
+_SHOWN = 32
+_FEATURES_IN_JSON = 12
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation(Explained):
+    """The game of conditional means for a row whose features are `instance`, and its value."""
+
+    game: Game
+    counts: Array
+    row: int
+    instance: Mapping[Any, str]
+    output_name: str
+    output: Worth
+    source: str
+    notes: Sequence[str]
+
+    @cached_property
+    def payoffs(self) -> Payoffs:
+        return rules.shapley(self.game)
+
+    @property
+    def mean(self) -> Worth:
+        """What the payoffs explain: the mean output of the rows with all of this row's features."""
+        return self.game(self.game.players)
+
+    @property
+    def remainder(self) -> Worth:
+        """The part of the row's own output that its features cannot account for."""
+        return self.output - self.mean
+
+    @property
+    def waterfall(self) -> Waterfall:
+        steps = [(f"{name} = {self.instance[name]}", x) for name, x in self.payoffs.items()]
+        return Waterfall(self.game.baseline, steps)
+
+    def support(self, features: Members) -> int:
+        """How many rows agree with this one on `features`."""
+        return int(self.counts[self.game.roster.mask(features)])
+
+    def __repr__(self) -> str:
+        return f"<Explanation of row {self.row}: {self.payoffs!r}>"
+
+    def to_json(self) -> dict[str, Any]:
+        roster = self.game.roster
+        data = self.payoffs.to_json() | {
+            "row": self.row,
+            "features": {str(name): value for name, value in self.instance.items()},
+            "output": exact_text(self.output),
+            "mean": exact_text(self.mean),
+            "remainder": exact_text(self.remainder),
+            "rows": self.support(()),
+            "notes": list(self.notes),
+        }
+        if len(roster) <= _FEATURES_IN_JSON:
+            data["support"] = {roster.name(m): int(self.counts[m]) for m in size_order(len(roster))}
+            data["game"] = game_to_json(self.game)
+        return data
+
+    def document(self) -> Document:
+        title = f"{self.output_name} in row {self.row}" + f" of {self.source}" * bool(self.source)
+        blocks: list[Block] = [
+            Section("The game of conditional means", self._game()),
+            Section("Its Shapley value", self._value()),
+        ]
+        notes = [*self._thin_support(), *self.notes]
+        return Document(title, blocks + [Section("Notes", [Bullets(notes)])] * bool(notes))
+
+    def _game(self) -> list[Block]:
+        roster = self.game.roster
+        masks = dict.fromkeys([*islice(size_order(len(roster)), _SHOWN - 1), roster.everyone])
+        rows: list[list[Inline]] = [
+            [
+                coalition(members) if len(members := roster.members(mask)) <= 5 else "all features",
+                f"{self.counts[mask]:,}",
+                _figure(self.game(members)),
+            ]
+            for mask in masks
+        ]
+        return [
+            Paragraph(
+                f"A coalition is worth the mean {self.output_name} of the rows that agree with "
+                f"row {self.row} on its features."
+            ),
+            Table(["coalition", "rows", "mean"], rows, align="lr"),
+            *left_out(len(self.counts) - len(masks), "coalitions"),
+        ]
+
+    def _value(self) -> list[Block]:
+        rows: list[list[Inline]] = [["(baseline)", "", _figure(self.game.baseline)]]
+        rows += [[str(i), self.instance[i], _figure(x)] for i, x in self.payoffs.items()]
+        footer: list[Inline] = ["total", "", _figure(self.mean)]
+        blocks: list[Block] = [Table(["feature", "value", "payoff"], rows, "llr", footer)]
+        if (alike := self.support(self.game.players)) > 1:
+            sentence: list[Inline] = [
+                f"The total is the mean of the {alike:,} rows with these features. "
+                f"The row's own {self.output_name} is ",
+                _figure(self.output),
+                ", which leaves a remainder of ",
+                _figure(self.remainder),
+                ".",
+            ]
+            blocks.append(Paragraph(sentence))
+        return [*blocks, self.waterfall]
+
+    def _thin_support(self) -> list[str]:
+        """That N alone rests on one row is usual: it is so in any table without repeats."""
+        lonely = int(np.count_nonzero(self.counts == 1))
+        if lonely < 2:
+            return []
+        return [
+            f"{counted(lonely, 'coalition')} of {len(self.counts):,} rest on this row alone. "
+            "Fewer features or wider bins give firmer means."
+        ]
+
+
+def _figure(value: Worth) -> Inline:
+    """Means are compared at a glance, which 3549/227 and 1547/66 do not allow."""
+    if not 12 < value.denominator < 10_000 or "/" not in readable(value):
+        return number(value)
+    decimal = Context(prec=6).divide(value.numerator, value.denominator)
+    return f"{'' if decimal == value else '≈'}{decimal:g}"

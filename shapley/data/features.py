@@ -1,0 +1,136 @@
+"""When two cells of a column count as the same: by value, or by bin."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from sys import float_info
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from shapley.data.columns import Column, is_empty
+from shapley.errors import InputError, quoted
+from shapley.files import numerals
+from shapley.kernels.limbs import Array
+from shapley.limits import Limit
+
+BINS = Limit(10_000, "bins")
+
+Bins: TypeAlias = int | Sequence[Any]
+"""How many bins of about equal population, or the edges between the bins."""
+
+EMPTY = -1
+"""The category of an empty cell."""
+
+_NO_NUMBER = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none"})
+
+
+class Feature(NamedTuple):
+    """A column as the category of each row."""
+
+    name: Any
+    by_row: Array
+    labels: Sequence[str]
+    notes: Sequence[str] = ()
+
+    def label(self, row: int) -> str:
+        return "(empty)" if self.by_row[row] == EMPTY else self.labels[self.by_row[row]]
+
+    def is_mostly_unique(self) -> bool:
+        """Whether most rows have a value to themselves. In a tiny table that says nothing."""
+        rows = np.bincount(self.by_row[self.by_row != EMPTY])
+        return bool(np.count_nonzero(rows == 1) > max(rows.sum() / 2, 4))
+
+
+def by_value(column: Column) -> Feature:
+    """Spaces and the spelling of a number make no difference. Letter case does."""
+    meanings = _meanings(column)
+    first: dict[Any, int] = {}
+    for code, meaning in enumerate(meanings):
+        first.setdefault(meaning, code)
+    categories = [EMPTY if meaning is None else first[meaning] for meaning in meanings]
+    labels = [str(value).strip() for value in column.values]
+    merged = [(labels[j], labels[k]) for k, j in enumerate(categories) if j != EMPTY]
+    cased = {meaning.casefold(): meaning for meaning in first if isinstance(meaning, str)}
+    apart = [(text, cased[text.casefold()]) for text in first if isinstance(text, str)]
+    notes = [
+        *_first_difference(column, merged, "count as one value"),
+        *_first_difference(column, apart, "count as different values"),
+    ]
+    return Feature(column.name, np.array(categories, dtype=np.int32)[column.codes], labels, notes)
+
+
+def _meanings(column: Column) -> list[Any]:
+    """What each value stands for: a number, a text, itself, or None for an empty cell."""
+    meanings = [None if is_empty(value) else value for value in column.values]
+    codes = [code for code, value in enumerate(meanings) if isinstance(value, str)]
+    texts = [" ".join(unicodedata.normalize("NFC", column.values[k]).split()) for k in codes]
+    plain, doubtful = numerals.respelled(texts, column.table.delimiter)
+    for code, text, numeral in zip(codes, texts, plain, strict=True):
+        meanings[code] = Fraction(numeral) if numerals.DECIMAL.fullmatch(numeral) else text
+    # As a category 1,234 can stay a text, unless one of its readings is in the column too.
+    for k in doubtful:
+        meanings[codes[k]] = texts[k]
+    present = set(meanings)
+    for k in doubtful:
+        if present.intersection(map(Fraction, numerals.readings(texts[k]))):
+            raise InputError(column.place(codes[k]) + numerals.ambiguity(texts[k]))
+    return meanings
+
+
+def _first_difference(column: Column, pairs: Iterable[tuple[str, str]], verdict: str) -> list[str]:
+    for a, b in pairs:
+        if a != b:
+            return [f"In {column.name}, {quoted(a)} and {quoted(b)} {verdict}."]
+    return []
+
+
+def by_bin(column: Column, bins: Bins) -> Feature:
+    """Each bin holds its lower edge. Equal numbers always share a bin."""
+    codes, entries = numbers_in(column)
+    heights = _floats(entries, lambda k: column.place(codes[k]))
+    if isinstance(bins, int | np.integer):
+        if bins < 2:
+            raise InputError(f"column {quoted(column.name)} needs at least 2 bins, not {bins}")
+        BINS.enforce(int(bins))
+        rank = np.unique(heights, return_inverse=True)[1]
+        rows = np.bincount(rank, np.bincount(column.codes)[codes]).astype(np.int64)
+        # Equal numbers go where the middle one of them would.
+        found = ((2 * rows.cumsum() - rows) * bins // max(2 * rows.sum(), 1))[rank]
+    else:
+        edges = _floats(list(bins), lambda k: f"the bins of {quoted(column.name)}: ")
+        BINS.enforce(len(edges))
+        found = np.searchsorted(np.sort(edges), heights, side="right")
+    categories = np.full(len(column.values), EMPTY, dtype=np.int32)
+    occupied, categories[codes] = np.unique(found, return_inverse=True)
+    lowest, highest = np.full(len(occupied), np.inf), np.full(len(occupied), -np.inf)
+    np.minimum.at(lowest, categories[codes], heights)
+    np.maximum.at(highest, categories[codes], heights)
+    labels = [f"{low:.10g} to {high:.10g}" for low, high in zip(lowest, highest, strict=True)]
+    return Feature(column.name, categories[column.codes], labels)
+
+
+def numbers_in(column: Column) -> tuple[list[int], Sequence[Any]]:
+    """The codes of the values that are not empty or NA, and those values, plainly written."""
+    codes = [
+        code
+        for code, value in enumerate(column.values)
+        if not (value.strip().lower() in _NO_NUMBER if type(value) is str else is_empty(value))
+    ]
+    entries = [column.values[code] for code in codes]
+    if set(map(type, entries)) != {str}:
+        return codes, entries
+    return codes, numerals.plainly(
+        entries, column.table.delimiter, lambda k: column.place(codes[k])
+    )
+
+
+def _floats(entries: Sequence[Any], place: numerals.Place) -> Array:
+    """Bins need only the order of the numbers, which rounding keeps."""
+    with suppress(ValueError, TypeError, OverflowError):
+        heights = np.fromiter(map(float, entries), dtype=float)
+        if np.isfinite(heights).all():
+            return heights
+    numbers = (numerals.exact_at(entry, k, place) for k, entry in enumerate(entries))
+    return np.array([max(-float_info.max, min(x, float_info.max)) for x in numbers], dtype=float)
