@@ -12,7 +12,7 @@ from shapley.kernels.moebius import transform
 from shapley.players import Roster
 from shapley.representations.table import Table
 
-_UNITS = tuple(map(Fraction, ["1", "1", "1", "1", "1/6", "1/10", "1e-7", "1e-13", "1e9"]))
+UNITS = tuple(map(Fraction, ["1", "1", "1", "1", "1/6", "1/10", "1e-7", "1e-13", "1e9"]))
 _STYLES: Sequence[Callable[[Random], int]] = (
     lambda rng: rng.randint(-9, 9),
     lambda rng: rng.randint(0, 9),
@@ -49,9 +49,16 @@ def game(rng: Random, roster: Roster, *, baseline: bool) -> Game:
     return Game(roster, Table(worths))
 
 
-def amounts(rng: Random, parameters: Parameters, roster: Roster, *, baseline: bool) -> Arguments:
+def amounts(
+    rng: Random,
+    parameters: Parameters,
+    roster: Roster,
+    units: Sequence[Fraction],
+    *,
+    baseline: bool,
+) -> Arguments:
     """The games, vectors and real numbers. Games and vectors share a unit, tiny or large."""
-    unit, drawn = rng.choice(_UNITS), Arguments()
+    unit, drawn = rng.choice(units), Arguments()
     for name, kind in parameters.items():
         if kind is Kind.GAME:
             drawn[name] = game(rng, roster, baseline=baseline) * unit
@@ -59,7 +66,7 @@ def amounts(rng: Random, parameters: Parameters, roster: Roster, *, baseline: bo
             entries = zip(roster.players, numbers(rng, len(roster)), strict=True)
             drawn[name] = {i: x * unit for i, x in entries}
         elif kind is Kind.REAL:
-            drawn[name] = numbers(rng, 1)[0] * rng.choice(_UNITS)
+            drawn[name] = numbers(rng, 1)[0] * rng.choice(units)
     return drawn
 
 

@@ -1,6 +1,6 @@
 """Cases of an axiom: arguments drawn freely, then moved into its premise and into the domain."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
@@ -47,8 +47,8 @@ class Sampler:
         found = any(map(self._regions, islice(every, _CHOICES_SEARCHED)))
         return not found and next(every, None) is None
 
-    def draw(self, rng: Random) -> Arguments | None:
-        """A case, or now and then None."""
+    def draw(self, rng: Random, units: Sequence[Fraction] = plain.UNITS) -> Arguments | None:
+        """A case whose numbers are multiples of one of the `units`, or now and then None."""
         for _ in range(_REDRAWS):
             chosen = plain.choice(rng, self._parameters, self._roster)
             if regions := self._regions(chosen):
@@ -56,7 +56,7 @@ class Sampler:
         else:
             return None
         region = rng.choice(regions)
-        drawn = plain.amounts(rng, self._parameters, self._roster, baseline=self._baseline)
+        drawn = plain.amounts(rng, self._parameters, self._roster, units, baseline=self._baseline)
         wanted = assignment(self._parameters, drawn)
         if region.witnesses:
             spare = map(Fraction, plain.numbers(rng, len(region.witnesses)))

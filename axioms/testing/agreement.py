@@ -1,0 +1,50 @@
+"""Whether an implementation pays what the rule does: exactly, up to rounding, or on average."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from axioms.evaluation import Observed, UndefinedError
+from axioms.testing.bias import find_bias, spread
+from axioms.testing.failure import Failure
+from axioms.testing.families import Trial
+from axioms.testing.forms import Encoding, offering
+from axioms.testing.subject import Subject
+from shapley import Game
+
+
+def disagreement(subject: Subject, trial: Trial, rate: float) -> Failure | bool:
+    """A failure, or else whether any game was within the contract. `rate` is for false alarms."""
+    played = False
+    for k, v in enumerate(trial.games):
+        if owed := subject.owes(v):
+            played = True
+            with offering(trial.encoding):
+                failure = _compare(subject, v, owed, rate / len(trial.games))
+            if failure:
+                notes = [f"It came right after {k} of the same players."] * (k > 0)
+                if trial.encoding != Encoding():
+                    inputs = "Each input is {:.12g}, against a background of {:.12g}."
+                    notes.append(inputs.format(*trial.encoding))
+                return replace(failure, notes=[*failure.notes, *notes])
+    return played
+
+
+def _compare(subject: Subject, v: Game, owed: Observed, rate: float) -> Failure | None:
+    try:
+        if subject.contract.sampled:
+            return _compare_means(subject, v, owed, rate)
+        paid = subject.pays(v)
+    except UndefinedError as error:
+        return Failure(v, owed.payoffs, error=error.reason)
+    tolerance = paid.tolerance + owed.tolerance
+    if all(abs(x - y) <= tolerance for x, y in zip(owed.payoffs, paid.payoffs, strict=True)):
+        return None
+    return Failure(v, owed.payoffs, paid.payoffs, tolerance)
+
+
+def _compare_means(subject: Subject, v: Game, owed: Observed, rate: float) -> Failure | None:
+    seconds = subject.contract.timeout
+    if not (bias := find_bias(lambda k: subject.pays(v, k), owed, spread(v), rate, seconds)):
+        return None
+    note = f"That is the mean of {bias.replicates:,} runs, each with its own seed."
+    return Failure(v, owed.payoffs, [Fraction(f"{x:.4g}") for x in bias.means], notes=[note])

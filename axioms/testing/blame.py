@@ -1,0 +1,63 @@
+"""Which axiom does an implementation break at a game that it gets wrong?"""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import islice, product
+from typing import Any
+
+from axioms.evaluation import Evaluator, UndefinedError
+from axioms.language import Axiom
+from axioms.parameters import Arguments, Kind, choices
+from axioms.rounding import scale
+from axioms.testing.subject import Subject, SubjectEvaluator
+from axioms.violation import Breach
+from shapley import Game, dividends
+from shapley.representations.sparse import Sparse
+
+_SECONDS = 2.0
+_CASES_PER_AXIOM = 150
+
+
+def cases_around(axiom: Axiom, v: Game) -> Iterator[Arguments]:
+    """Cases whose first game is `v`. Any other is a part of its dividends, as in Young's proof."""
+    terms, n = dividends(v).terms(), len(v.players)
+
+    def parts() -> Iterator[Game]:
+        for k in range(min(n, 12)):
+            part = Game(v.roster, Sparse(n, {c: d for c, d in terms.items() if c >> k & 1}))
+            yield from (part, -part)
+
+    def options(kind: Kind) -> list[Any]:
+        if kind is Kind.REAL:
+            return [1 / (scale(v) or Fraction(1)), Fraction(-1), Fraction(3)]
+        return list(parts()) if kind is Kind.GAME else [dict.fromkeys(v.players, Fraction(1))]
+
+    first = axiom.named(Kind.GAME)[0]
+    others = [name for name in axiom.named(Kind.GAME, Kind.REAL, Kind.VECTOR) if name != first]
+    for values in product(*(options(axiom.parameters[name]) for name in others)):
+        for chosen in choices(axiom.parameters, v.roster):
+            yield {first: v, **dict(zip(others, values, strict=True)), **chosen}
+
+
+def rule_breaks(subject: Subject, axiom: Axiom, arguments: Arguments) -> bool:
+    """Whether the rule itself fails here, which excuses its implementation."""
+    try:
+        return Evaluator(subject.rule, subject.domain).breach(axiom, arguments) is not None
+    except UndefinedError:
+        return True
+
+
+def blame(subject: Subject, axioms: Sequence[Axiom], v: Game) -> Breach | None:
+    """A breach at `v` or near it. Axioms that need no second game are tried first."""
+    evaluator, deadline = SubjectEvaluator(subject), time.monotonic() + _SECONDS
+    for axiom in sorted(axioms, key=lambda axiom: len(axiom.named(Kind.GAME))):
+        with suppress(UndefinedError):
+            for arguments in islice(cases_around(axiom, v), _CASES_PER_AXIOM):
+                breach = evaluator.breach(axiom, arguments)
+                if breach and not rule_breaks(subject, axiom, arguments):
+                    return breach
+                if time.monotonic() > deadline:
+                    return None
+    return None

@@ -1,0 +1,59 @@
+"""What an implementation promises, and so what an audit holds it to."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from numbers import Real
+from typing import TypeVar
+
+from axioms.catalog import AxiomLike, DomainLike
+from shapley import limits
+from shapley.errors import InputError, quoted
+from shapley.rules import RuleFunction
+
+F = TypeVar("F")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contract:
+    """Give these as keywords to an audit, or decorate the implementation with `@Contract(...)`."""
+
+    rule: str | RuleFunction = "shapley"
+    """The rule that it should equal."""
+    sampled: bool = False
+    """Whether it is random, and right only on average."""
+    max_players: int | None = None
+    """The most players that it takes. By default the audit finds out how far it can go."""
+    baseline: bool = True
+    """Whether it takes games in which the empty coalition has a worth."""
+    domain: DomainLike | None = None
+    """The games that it takes. By default, those on which it and the rule are defined."""
+    axioms: Collection[AxiomLike] | None = None
+    """By default, those of the catalog that the rule has."""
+    known_failures: Collection[str] = ()
+    """The names of checks that must fail."""
+    tolerance: float = 0
+    """Error to allow besides rounding, as a part of the largest worth."""
+    false_alarm_rate: float = 1e-3
+    """A bound on the chance that a whole audit fails an unbiased sampler."""
+    timeout: float = 60
+    """Seconds allowed for one game."""
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        most = 1 if self.max_players is None else self.max_players
+        rate, slack, seconds = self.false_alarm_rate, self.tolerance, self.timeout
+        for name, is_valid, wanted in [
+            ("max_players", isinstance(most, int) and most >= 1, "a whole number from 1 up"),
+            ("tolerance", isinstance(slack, Real) and 0 <= slack < 1, "from 0 to below 1"),
+            ("false_alarm_rate", isinstance(rate, Real) and 0 < rate < 1, "between 0 and 1"),
+            ("timeout", isinstance(seconds, Real) and 0 < seconds <= 10**6, "from 0 to 10^6 s"),
+            ("known_failures", not isinstance(self.known_failures, str), "a list of names"),
+            ("axioms", not isinstance(self.axioms, str), "a list"),
+        ]:
+            if not is_valid:
+                raise InputError(f"{name} must be {wanted}, not {quoted(getattr(self, name))}")
+        limits.PLAYERS.enforce(most)
+
+    def __call__(self, implementation: F) -> F:
+        implementation.contract = self  # type: ignore[attr-defined]
+        return implementation

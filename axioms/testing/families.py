@@ -1,0 +1,186 @@
+"""The games on which payoffs are compared with the exact value.
+
+Each family varies one thing, so that different faults fail different checks. Within a family,
+boundary games come first and random ones follow.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import count, cycle
+from random import Random
+from typing import Any, NamedTuple
+
+from axioms.catalog.domains import all_games
+from axioms.domains import Domain
+from axioms.strategies.sampler import Sampler
+from axioms.testing.forms import Encoding
+from shapley import Game, unanimity_game
+from shapley.players import Roster, size_order
+
+MOST_DRAWN = 8
+"""The most players for which games are built to meet a premise or to lie in a domain."""
+
+_NAMES = ("zinc", "age", "x10", "x2", "Mass", "income", "b", "a", "tilt", "city", "x1", "dose")
+_ENCODINGS = (
+    Encoding(0.0, 1.0),
+    Encoding(-3.5, 2.25),
+    Encoding(1.7e9 + 3600, 1.7e9),  # Two timestamps, an hour apart.
+    Encoding(1e-9, 0.0),
+)
+
+
+class Trial(NamedTuple):
+    """Games to be played one after the other."""
+
+    games: Sequence[Game]
+    encoding: Encoding = Encoding()
+
+
+class Stock:
+    """Ordinary games of the players 1 to n, from which the families are made."""
+
+    def __init__(self, n: int, rng: Random, domain: Domain) -> None:
+        self.n, self.rng, self.domain, self.roster = n, rng, domain, Roster.of(n)
+
+    def additive(self) -> Game:
+        return Game.from_dividends({(i,): 10 * i for i in self.roster.players}, self.n)
+
+    def unanimous(self, size: int) -> Game:
+        return unanimity_game(self.n, self.rng.sample(self.roster.players, size))
+
+    def by_size(self, worth: Callable[[int], int]) -> Game:
+        return Game.from_array([worth(mask.bit_count()) for mask in range(2**self.n)])
+
+    def dense(self, low: int = 1, high: int = 20) -> Game:
+        """Independent worths, and so interactions of every order."""
+        if self.domain is not all_games:
+            return self.drawn(units=[Fraction(1)])
+        return Game.from_array([0, *self.rng.choices(range(low, high + 1), k=2**self.n - 1)])
+
+    def drawn(self, **options: Sequence[Fraction]) -> Game:
+        is_drawn = self.n <= MOST_DRAWN or self.domain is all_games
+        case = self._sampler.draw(self.rng, **options) if is_drawn else None
+        return case["v"] if case else self.unanimous(self.rng.randint(1, self.n))
+
+    def ordinary(self) -> Iterator[Game]:
+        yield self.additive()
+        yield from (self.dense() for _ in count())
+
+    @cached_property
+    def _sampler(self) -> Sampler:
+        return Sampler(None, self.roster, self.domain, baseline=False)
+
+
+class Family(NamedTuple):
+    name: str
+    description: str
+    trials: Callable[[Stock], Iterator[Game | Trial]]
+
+
+FAMILIES: list[Family] = []
+
+
+def _family(trials: Callable[[Stock], Iterator[Game | Trial]]) -> Family:
+    name = "value-" + trials.__name__.replace("_", "-")
+    FAMILIES.append(Family(name, trials.__doc__ or "", trials))
+    return FAMILIES[-1]
+
+
+@_family
+def every_size(stock: Stock) -> Iterator[Game]:
+    """Additive, unanimity and dense games of every size."""
+    yield stock.additive()
+    yield stock.dense()
+    yield stock.unanimous(stock.n)
+    yield stock.by_size(lambda s: s)
+    yield from (stock.dense() for _ in count())
+
+
+@_family
+def interactions(stock: Stock) -> Iterator[Game]:
+    """One interaction at a time, of every order."""
+    if stock.n > 3:
+        yield from (stock.unanimous(size) for size in range(stock.n, 0, -1))
+    else:
+        carriers = list(size_order(stock.n))[:0:-1]
+        yield from (unanimity_game(stock.n, stock.roster.members(mask)) for mask in carriers)
+
+
+@_family
+def ties(stock: Stock) -> Iterator[Game]:
+    """Worths that are zero or tied."""
+    yield stock.by_size(lambda s: 0)
+    yield stock.by_size(lambda s: int(s > 0))
+    yield stock.by_size(lambda s: int(2 * s > stock.n))
+    yield stock.by_size(lambda s: int(0 < s < stock.n))
+    yield from (stock.dense(0, 1) for _ in count())
+
+
+@_family
+def negative(stock: Stock) -> Iterator[Game]:
+    """Negative worths."""
+    yield -stock.additive()
+    for _ in count():
+        yield from (stock.dense(-20, 20), -stock.dense())
+
+
+@_family
+def baseline(stock: Stock) -> Iterator[Game]:
+    """A worth for the empty coalition."""
+    yield from map(Game.shift, stock.ordinary(), cycle([100, -30, Fraction(1, 2), 10**4]))
+
+
+@_family
+def tiny(stock: Stock) -> Iterator[Game]:
+    """Worths of the order of 1e-7 and far below."""
+    yield from (v / 10**k for v, k in zip(stock.ordinary(), cycle([13, 8, 30])))
+
+
+@_family
+def large(stock: Stock) -> Iterator[Game]:
+    """Worths of the order of 1e10 and far above."""
+    yield from (v * 10**k for v, k in zip(stock.ordinary(), cycle([9, 20])))
+
+
+@_family
+def names(stock: Stock) -> Iterator[Game]:
+    """Named or numbered players, in shuffled order."""
+    pools: list[Sequence[Any]] = [_NAMES, range(stock.n), range(5, 200, 7)]
+    for v, pool in zip(stock.ordinary(), cycle(pools)):
+        labels = stock.rng.sample(pool, stock.n)
+        if labels == sorted(labels):
+            labels.reverse()
+        yield Game(Roster.of(labels), v.representation)
+
+
+@_family
+def in_a_row(stock: Stock) -> Iterator[Trial]:
+    """Games that a cache could confuse, one after the other."""
+    for v in stock.ordinary():
+        turned = v.permute({i: i % stock.n + 1 for i in v.players})
+        yield Trial([v, turned, 2 * v, v])
+
+
+@_family
+def model_inputs(stock: Stock) -> Iterator[Trial]:
+    """A model whose inputs are not 0 and 1."""
+    for v in stock.ordinary():
+        yield from (Trial([v], encoding) for encoding in _ENCODINGS)
+
+
+@_family
+def random(stock: Stock) -> Iterator[Game]:
+    """Random games of every sign, scale and shape."""
+    yield from (stock.drawn() for _ in count())
+
+
+@_family
+def many_players(stock: Stock) -> Iterator[Game]:
+    """Up to 1,000 players, in games given by a few dividends."""
+    players, rng = stock.roster.players, stock.rng
+    for _ in count():
+        sizes = [1, 1, 2, 3, 10, stock.n // 2, stock.n]
+        terms = {frozenset(rng.sample(players, size)): rng.randint(1, 9) for size in sizes}
+        yield Game.from_dividends(terms, stock.n)
+        yield stock.unanimous(2)

@@ -1,0 +1,96 @@
+"""A game in the forms that libraries take. All of them give floats."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from shapley import Game
+from shapley.errors import InputError
+from shapley.kernels.limbs import Array
+from shapley.players import Members
+
+_TABULATED_PLAYERS = 12
+
+
+class Encoding(NamedTuple):
+    """The value of a model's input when its player is in the coalition, and when not."""
+
+    present: float = 1.0
+    absent: float = 0.0
+
+
+class Model(NamedTuple):
+    """A model, the row to explain, and a background of one row."""
+
+    predict: Callable[[Any], Array]
+    instance: Array
+    background: Array
+
+
+_offer: ContextVar[tuple[Encoding, list[Encoding]] | None] = ContextVar("offer", default=None)
+
+
+@contextmanager
+def offering(encoding: Encoding) -> Iterator[list[Encoding]]:
+    """Make this the encoding of `as_model`. The list gets an entry whenever it is taken up."""
+    taken: list[Encoding] = []
+    token = _offer.set((encoding, taken))
+    try:
+        yield taken
+    finally:
+        _offer.reset(token)
+
+
+def as_function(v: Game) -> Callable[[Members], float]:
+    """A function of any iterable of players."""
+    return lambda coalition: float(v(coalition))
+
+
+def as_table(v: Game) -> Array:
+    """All 2^n worths. The k-th player is bit k of the index."""
+    return np.array(v.worths(), dtype=float)
+
+
+def as_batch(v: Game) -> Callable[[Any], Array]:
+    """A function of a 0/1 matrix, with a row for each coalition and a column for each player.
+
+    >>> as_batch(Game.from_array([0, 1, 2, 10]))([[1, 0], [1, 1]]).tolist()
+    [1.0, 10.0]
+    """
+    n = len(v.players)
+    table = as_table(v) if n <= _TABULATED_PLAYERS else None
+
+    def worths(matrix: Any) -> Array:
+        rows = np.atleast_2d(np.asarray(matrix, dtype=bool))
+        if rows.shape[1:] != (n,):
+            raise InputError(f"a matrix of shape {rows.shape} for {n} players: give a column each")
+        if table is not None:
+            return np.asarray(table[rows @ (1 << np.arange(n))])
+        packed = np.packbits(rows, axis=1, bitorder="little")
+        masks = (int.from_bytes(row.tobytes(), "little") for row in packed)
+        return np.array([v.representation.at(mask) for mask in masks], dtype=float)
+
+    return worths
+
+
+def as_model(v: Game, encoding: tuple[float, float] | None = None) -> Model:
+    """A model whose interventional game, for the instance and the background, is `v`.
+
+    Unless an `encoding` is given, an audit varies it. Outside an audit the inputs are 1 and 0.
+    """
+    if encoding is None:
+        encoding, taken = _offer.get() or (Encoding(), [])
+        taken.append(encoding)
+    present, absent = map(float, encoding)
+    if present == absent:
+        raise InputError(f"an encoding needs two different values, not {present} twice")
+    worths, n = as_batch(v), len(v.players)
+
+    def predict(inputs: Any) -> Array:
+        rows = np.asarray(inputs, dtype=float)
+        return worths(abs(rows - present) < abs(rows - absent))
+
+    return Model(predict, np.full(n, present), np.full((1, n), absent))

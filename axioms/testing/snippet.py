@@ -1,0 +1,57 @@
+"""The test that repeats a failure."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from axioms.catalog import AXIOMS
+from axioms.language import Axiom
+from axioms.parameters import Arguments
+from axioms.testing.contract import Contract
+from axioms.testing.failure import source
+from axioms.testing.families import Trial
+from axioms.testing.forms import Encoding
+from axioms.testing.subject import Subject
+from shapley import rules
+
+_OPTIONS = ("sampled", "tolerance", "timeout", "seed")
+
+
+def agreement_test(check: str, subject: Subject, trial: Trial) -> str:
+    games = {"v" if len(trial.games) == 1 else f"v{k}": v for k, v in enumerate(trial.games, 1)}
+    contract, arguments = subject.contract, [_mention(subject.source or subject.function), *games]
+    if subject.rule is not rules.shapley:
+        arguments.append(f"rule={_mention(contract.rule)}")
+    if trial.encoding != Encoding():
+        arguments.append(f"encoding={tuple(trial.encoding)}")
+    for option in _OPTIONS:
+        if (value := getattr(contract, option)) != getattr(Contract, option):
+            arguments.append(f"{option}={value!r}")
+    call = f"assert_agrees({', '.join(arguments)})"
+    return _test(check, ["from axioms.testing import assert_agrees"], games, call)
+
+
+def axiom_test(subject: Subject, axiom: Axiom, arguments: Arguments) -> str:
+    is_built_in = AXIOMS.get(axiom.name) is axiom
+    named = f"AXIOMS[{axiom.name!r}]" if is_built_in else _identifier(axiom.name)
+    given = [_mention(subject.source or subject.function), *(f"{k}={k}" for k in arguments)]
+    call = f"assert {named}.violations({', '.join(given)}) == []"
+    return _test(axiom.name, ["from axioms import AXIOMS"] * is_built_in, arguments, call)
+
+
+def _test(check: str, imports: Sequence[str], values: Arguments, call: str) -> str:
+    body = [*(f"{name} = {source(value)}" for name, value in values.items()), call]
+    head = [*imports, "from shapley import Game", "", "", f"def test_{_identifier(check)}():"]
+    return "\n".join([*head, *(f"    {line}" for line in body)])
+
+
+def _mention(rule: Any) -> str:
+    """A rule as the user gave it: a string, or a function that their tests already import."""
+    name = rule if isinstance(rule, str) else rules.name_of(rule)
+    if isinstance(rule, str) or rules.CATALOG.get(name) is rule:
+        return repr(name)
+    return name if name.isidentifier() else "implementation"
+
+
+def _identifier(name: str) -> str:
+    return re.sub(r"\W", "_", name)
