@@ -1,5 +1,7 @@
 """Axioms for rules: write one once, then evaluate it, prove it or refute it."""
 
+from typing import TYPE_CHECKING
+
 from axioms.catalog import AXIOMS, DOMAINS
 from axioms.catalog.distribution import efficiency
 from axioms.catalog.equal_treatment import symmetry
@@ -8,10 +10,21 @@ from axioms.domains import Domain, defined_on, domain
 from axioms.language import Axiom, axiom
 from axioms.logic.claims import Claim, all_of, any_of, implies, not_
 from axioms.parameters import Permutation, Real, Rule, Vector
+from axioms.verification.checking import check
+from axioms.verification.verdict import Verdict
 from axioms.violation import Violation
 from axioms.vocabulary import additive, at_least, equal, in_core, interchangeable, is_null
 from shapley import Game
+from shapley.lazy import lazy_attributes
 from shapley.players import Coalition, Player
+
+if TYPE_CHECKING:
+    from axioms.testing import audit as audit
+    from axioms.verification.sweep import table as table
+
+__getattr__ = lazy_attributes(
+    __name__, {"audit": "axioms.testing", "table": "axioms.verification.sweep"}
+)
 
 __all__ = [
     "AXIOMS",
@@ -26,12 +39,14 @@ __all__ = [
     "Real",
     "Rule",
     "Vector",
+    "Verdict",
     "Violation",
     "additive",
     "all_of",
     "any_of",
     "at_least",
     "axiom",
+    "check",
     "defined_on",
     "domain",
     "efficiency",

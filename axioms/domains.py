@@ -1,10 +1,12 @@
 """Domains: classes of games, each written once as both a predicate and a constraint."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from itertools import count
 from typing import Any
 
 from axioms.language import Definition
+from axioms.logic.builtins import symbolic_builtins
 from axioms.logic.claims import Claim, all_of, any_of, as_claim
 from axioms.logic.context import Unfollowable
 from axioms.logic.paths import explore
@@ -37,11 +39,12 @@ class Domain(Definition):
         """A claim to assume about `v`. The other parameters are new unknowns in it."""
         wanted = {f"{k} {next(_fresh)}": kind for k, kind in list(self.parameters.items())[1:]}
         witnesses = unknowns(wanted, v.roster).values()
-        return any_of(
-            all_of([*path.conditions, claim])
-            for path in explore(lambda: as_claim(self.function(v, *witnesses)))
-            if (claim := self.claim_on(path)) is not None
-        )
+        with nullcontext() if is_known(v) else symbolic_builtins():
+            return any_of(
+                all_of([*path.conditions, claim])
+                for path in explore(lambda: as_claim(self.function(v, *witnesses)))
+                if (claim := self.claim_on(path)) is not None
+            )
 
     def __call__(self, v: Game) -> Claim:
         """Whether `v` is in the domain. In an axiom, this is a claim like any other."""

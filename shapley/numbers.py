@@ -25,6 +25,9 @@ class Symbolic:
         """Whether this is 0 whatever the unknowns are."""
         raise NotImplementedError
 
+    def factorial(self) -> Worth:
+        raise NotImplementedError
+
 
 def exact(value: object) -> Worth:
     """The exact number that `value` holds. Symbols pass through.

@@ -133,4 +133,6 @@ class Roster:
         return tuple(found)
 
 
-_shared = lru_cache(maxsize=256)(Roster)
+@lru_cache(maxsize=256)
+def _shared(players: tuple[Player, ...]) -> Roster:
+    return Roster(players)

@@ -1,12 +1,13 @@
 """What is known of catalog rules beyond their code: where they are defined, and what they solve."""
 
 from collections.abc import Callable, Mapping
-from itertools import count
-from typing import Any
+from functools import cache
+from itertools import combinations
+from math import gcd
 
 from axioms.domains import Domain, domain
-from axioms.logic.claims import Claim, all_of, any_of, implies
-from axioms.logic.terms import Variable, unknown
+from axioms.logic.claims import Claim, all_of, any_of
+from axioms.logic.context import Unfollowable
 from axioms.parameters import Real, Vector
 from axioms.vocabulary import alone
 from shapley import Game, rules
@@ -40,31 +41,41 @@ def with_imputations(v: Game) -> Claim:
     return sum(alone(v).values()) <= to_share
 
 
-_fresh = count()
+@cache
+def _transfers(n: int) -> list[list[int]]:
+    """The transfers y, with Σ y = 0, that leave as many coalitions' totals unchanged as can be.
+
+    Any other is a sum of those among them that agree with it on who gains and who loses.
+    """
+    from flint import fmpz_mat
+
+    if n > 6:
+        raise Unfollowable("Kohlberg's criterion is too large to solve beyond 6 players")
+    halves = [[mask >> k & 1 for k in range(n)] for mask in range(1, 2 ** (n - 1))]
+    found = set()
+    for fixed in combinations(halves, n - 2) if n > 1 else ():
+        basis, dimension = fmpz_mat([[1] * n, *fixed]).nullspace()
+        if dimension == 1:
+            y = [int(basis[k, 0]) for k in range(n)]
+            found |= {tuple(sign * amount // gcd(*y) for amount in y) for sign in (1, -1)}
+    return list(map(list, sorted(found)))
 
 
 def _kohlberg(v: Game, x: Vector, *, imputation: bool) -> Claim:
-    """x is efficient, and the coalitions with at least any given excess are balanced."""
+    """x is efficient, and a transfer that helps a coalition harms one with no smaller excess."""
     u = v.less_baseline()
-    proper = [S for S in v.coalitions() if 0 < len(S) < len(v.players)]
-    excess = {S: u(S) - sum(x[i] for i in S) for S in proper}
+    excess = {S: u(S) - sum(x[i] for i in S) for S in v.coalitions()}
 
-    def is_balanced(level: Any) -> Claim:
-        name = f"weight {next(_fresh)}"
-        weight = {S: unknown(Variable(name, k)) for k, S in enumerate(proper)}
-        covers = [sum(weight[S] for S in proper if i in S) for i in v.players]
-        at_floor = {S: imputation and len(S) == 1 and excess[S] == 0 for S in proper}
-        return all_of(
-            [
-                *(cover == covers[0] for cover in covers),
-                *(weight[S] >= 0 for S in proper),
-                *(implies(excess[S] >= level, weight[S] >= 1) for S in proper),
-                *(any_of([excess[S] >= level, at_floor[S], weight[S] <= 0]) for S in proper),
-            ]
-        )
+    def does_not_help(transfer: list[int]) -> Claim:
+        y = dict(zip(v.players, transfer, strict=True))
+        helped = [excess[S] for S in excess if sum(y[i] for i in S) > 0]
+        harmed = [excess[S] for S in excess if sum(y[i] for i in S) < 0]
+        barred = [x[i] <= u([i]) for i in v.players if imputation and y[i] < 0]
+        return any_of([*barred, *(all_of(worst >= e for e in helped) for worst in harmed)])
 
     floors = [x[i] >= u([i]) for i in v.players] if imputation else []
-    return all_of([sum(x.values()) == u(v.players), *floors, *map(is_balanced, excess.values())])
+    optimal = map(does_not_help, _transfers(len(v.players)))
+    return all_of([sum(x.values()) == u(v.players), *floors, *optimal])
 
 
 Specification = Callable[[Game, Vector], Claim]

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from math import lcm
 from typing import Any
 
 import z3
@@ -12,9 +13,16 @@ from axioms.logic.claims import All, AnyOf, Claim, Comparison, Implies, all_of
 from axioms.logic.context import Unfollowable
 from axioms.logic.terms import ONE, Atom, Operation, Term
 from axioms.logic.valuation import atoms
+from shapley.numbers import exact_text
 
 _SIGNS = {"=": "=", "≠": "distinct", "≥": ">=", "≤": "<=", ">": ">", "<": "<"}
-_SECONDS_TO_SIMPLIFY = 4.0
+_ROUNDINGS = {
+    "floor": "(and (<= 0.0 rest) (< rest 1.0))",
+    # A tie goes to the even neighbour, as in Python.
+    "round": "(and (<= (- 0.5) rest 0.5) (or (< (- 0.5) rest 0.5) (= {whole} (* 2 {half}))))",
+}
+_PATIENCE = 0.5
+"""Seconds for each try at a simpler solution, unless the first took longer."""
 
 
 class Undecided(Unfollowable):
@@ -22,7 +30,7 @@ class Undecided(Unfollowable):
 
 
 def _whole(number: int) -> str:
-    return f"{number}.0" if number >= 0 else f"(- {-number}.0)"
+    return f"{exact_text(number)}.0" if number >= 0 else f"(- {exact_text(-number)}.0)"
 
 
 class Question:
@@ -32,6 +40,7 @@ class Question:
         found = atoms(claim)
         self._names = {atom: f"x{k}" for k, atom in enumerate(found)}
         self._kinds = {atom.name for atom in found if isinstance(atom, Operation)}
+        self._seconds = 0.0
         lines = [line for atom in found for line in self._introduce(atom)]
         self._text = "\n".join([*lines, f"(assert {self._claim(claim)})"])
 
@@ -45,8 +54,13 @@ class Question:
             yield f"(declare-const {name} Real)"
             yield from (f"(assert (>= {name} {x}))" for x in arguments)
             yield f"(assert (or {' '.join(f'(<= {name} {x})' for x in arguments)}))"
-        elif atom.name == "floor":
-            yield f"(define-fun {name} () Real (to_real (to_int {arguments[0]})))"
+        elif atom.name in "!^":  # Only their sign is kept, which can lose a proof but not add one.
+            yield f"(declare-const {name} Real)(assert (> {name} 0.0))"
+        elif atom.name in _ROUNDINGS:
+            yield f"(declare-const i{name} Int)(declare-const h{name} Int)"
+            yield f"(define-fun {name} () Real (to_real i{name}))"
+            meaning = _ROUNDINGS[atom.name].format(whole=f"i{name}", half=f"h{name}")
+            yield f"(assert (let ((rest (- {arguments[0]} {name}))) {meaning}))"
         else:
             yield f"(define-fun {name} () Real ({atom.name} {' '.join(arguments)}))"
 
@@ -56,7 +70,7 @@ class Question:
             _whole(c) if a == ONE else f"(* {_whole(c)} {self._names[a]})" for a, c in form.items()
         ]
         text = f"(+ 0.0 {' '.join(parts)})"
-        return text if up_to_scale or bottom == 1 else f"(/ {text} {bottom}.0)"
+        return text if up_to_scale or bottom == 1 else f"(/ {text} {_whole(bottom)})"
 
     def _claim(self, claim: Claim) -> str:
         match claim:
@@ -75,13 +89,15 @@ class Question:
         if self._kinds <= {"max"}:
             solver = z3.SimpleSolver() if len(self._text) < 20_000 else z3.Solver()
         else:
-            solver = z3.Solver() if also or "floor" in self._kinds else z3.SolverFor("QF_NRA")
+            solver = z3.Solver() if " Int)" in self._text + also else z3.SolverFor("QF_NRA")
         if deadline is not None:
             if (left := deadline - time.monotonic()) <= 0:
                 raise Undecided("ran out of time")
             solver.set(timeout=int(1000 * left) + 1)
         solver.from_string(self._text + also)
+        start = time.monotonic()
         answer = solver.check()
+        self._seconds = time.monotonic() - start
         if answer == z3.unsat:
             return None
         if answer != z3.sat:
@@ -91,11 +107,10 @@ class Question:
             late = deadline is not None and time.monotonic() >= deadline - 0.01
             raise Undecided("ran out of time" if late else f"is beyond z3 ({reason})")
         model = solver.model()
-        values = {symbol.name(): model[symbol] for symbol in model.decls() if not symbol.arity()}
         return {
-            atom: _fraction(values[name])
+            atom: _fraction(model.eval(z3.Real(name), model_completion=True))
             for atom, name in self._names.items()
-            if name in values and not isinstance(atom, Operation)
+            if not isinstance(atom, Operation)
         }
 
     def simple_solutions(
@@ -103,30 +118,35 @@ class Question:
     ) -> list[dict[Atom, Fraction]]:
         """Solutions, best first: the `shown` unknowns whole, small and not negative if possible."""
         names = [self._names[atom] for atom in shown if atom in self._names]
-        deadline = min(deadline, time.monotonic() + _SECONDS_TO_SIMPLIFY)
+        patience = max(_PATIENCE, self._seconds)
+        deadline = min(deadline, time.monotonic() + 4 * patience)
         found = [first]
 
         def attempt(also: str) -> bool:
             with suppress(Undecided):
-                soon = min(deadline, time.monotonic() + _SECONDS_TO_SIMPLIFY / 4)
-                if (solution := self.solve(soon, also)) is not None:
+                solution = self.solve(min(deadline, time.monotonic() + patience), also)
+                if solution is not None:
                     found.insert(0, solution)
                     return True
             return False
 
+        def among(numbers: range) -> str:
+            """Listing the values keeps the question about real numbers, where z3 is quickest."""
+            options = (" ".join(f"(= {x} {_whole(k)})" for k in numbers) for x in names)
+            return "".join(f"(assert (or {listed}))" for listed in options)
+
         whole = "".join(f"(declare-const k{x} Int)(assert (= {x} (to_real k{x})))" for x in names)
-        ranges = [(0, 2), (0, 20), (-2, 2), (-1000, 1000)]
-        boxes = ["".join(f"(assert (<= {_whole(a)} {x} {b}.0))" for x in names) for a, b in ranges]
-        kept = next((whole + box for box in [*boxes, ""] if attempt(whole + box)), None)
-        if kept is not None:
-            size = f"(+ 0 0 {' '.join(f'(abs k{x})' for x in names)})"
-            least = 0
-            while least < (best := sum(abs(int(found[0].get(atom, 0))) for atom in shown)):
-                if time.monotonic() > deadline:
-                    break
-                middle = (least + best) // 2
-                if not attempt(f"{kept}(assert (<= {size} {middle}))"):
-                    least = middle + 1
+        wishes = [among(range(2)), among(range(4)), among(range(-2, 3)), whole]
+        kept = next(filter(attempt, wishes), None)
+        size = f"(+ 0.0 0.0 {' '.join(f'(ite (< {x} 0.0) (- {x}) {x})' for x in names)})"
+        least = 0
+        while kept and least < (best := sum(abs(int(found[0].get(atom, 0))) for atom in shown)):
+            middle = (least + best) // 2
+            if not attempt(f"{kept}(assert (<= {size} {middle}.0))"):
+                least = middle + 1
+        if kept is None:  # Many axioms and rules do not care about the unit.
+            unit = lcm(*(first[atom].denominator for atom in shown if atom in first))
+            found.insert(0, {atom: x * unit for atom, x in first.items()})
         return found
 
 

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, NoReturn, TypeAlias
 from weakref import WeakValueDictionary
 
 from axioms.logic.claims import COMPARISONS, Comparison
-from axioms.logic.context import current, give_up, package_of
+from axioms.logic.context import Unfollowable, current, give_up, package_of
 from shapley.numbers import Symbolic, Worth, exact, intended_fraction
 
 
@@ -48,14 +48,27 @@ Form: TypeAlias = dict[Atom, int]
 ONE = Variable("")
 """The atom whose coefficient is the constant."""
 
+
+def _modest(k: Fraction) -> int:
+    if abs(k) > 1000:
+        raise Unfollowable("the weights treat a size above 1,000 as a special case")
+    return int(k)
+
+
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "*": operator.mul,
     "/": lambda a, b: (
         a / b if b else Fraction(0)
     ),  # A branch has ruled out b = 0 wherever it counts.
-    "max": max,
+    "max": lambda *numbers: max(numbers),
     "floor": lambda a: Fraction(math.floor(a)),
+    "round": lambda a: Fraction(round(a)),
+    "!": lambda k: Fraction(math.factorial(max(_modest(k), 0))),
+    "^": lambda base, k: base ** _modest(k),
 }
+SIZES = Variable("n", -1), Variable("s", -1)
+"""The only unknowns that are whole numbers, and so may have factorials or be exponents."""
+
 _operations: WeakValueDictionary[Hashable, Operation] = WeakValueDictionary()
 _UNIT: Form = {ONE: 1}
 
@@ -156,11 +169,25 @@ class Term(Symbolic, Fraction):
         return operation("/", self, other) if divisor is None else self * (1 / divisor)
 
     def __pow__(self, exponent: Any) -> Any:
-        power = term(exponent).constant()
+        power, base = term(exponent).constant(), self.constant()
+        if power is None and base is not None and base > 0 and exponent._is_whole():
+            return operation("^", base, exponent)
         if power is None or power.denominator != 1 or abs(power) > 16:
             give_up("takes a root or a high power of a worth")
         result = math.prod([self] * abs(power.numerator), start=term(1))
         return result if power >= 0 else 1 / result
+
+    def _is_whole(self) -> bool:
+        return all(
+            a in (ONE, *SIZES) and c.denominator == 1 for a, c in self.coefficients().items()
+        )
+
+    def factorial(self) -> "Term":
+        if not self._is_whole():
+            give_up("takes the factorial of something other than a sum of n, s and whole numbers")
+        if self < 0:
+            raise ValueError("factorial of a negative number")
+        return operation("!", self)
 
     def __neg__(self) -> "Term":
         return self._scaled(-1, 1)
@@ -178,11 +205,8 @@ class Term(Symbolic, Fraction):
         return math.floor(self) if self >= 0 else math.ceil(self)
 
     def __round__(self, digits: Any = None) -> Any:
-        """To the nearest, and halves to the even neighbour, as Python does."""
         unit = Fraction(10) ** -(digits or 0)
-        half, quarter = self / unit / 2, Fraction(1, 4)
-        # One staircase steps just after 1/2 + 2k, and the other right at 3/2 + 2k.
-        return (math.ceil(half - quarter) + math.floor(half + quarter)) * unit
+        return operation("round", self / unit) * unit
 
     def __floordiv__(self, other: Any) -> Any:
         return math.floor(self / other)

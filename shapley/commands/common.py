@@ -3,7 +3,7 @@
 import functools
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any, Protocol
@@ -26,7 +26,7 @@ timeout_option = click.option(
     default=60.0,
     show_default=True,
     metavar="SECONDS",
-    help="Time allowed for each verdict or search.",
+    help="Time allowed for each verdict, search or proof obligation.",
 )
 
 
@@ -59,11 +59,6 @@ def reporting(command: Callable[..., Result]) -> Callable[..., int]:
         return getattr(result, "exit_code", 0)
 
     return report
-
-
-def exit_code(codes: Iterable[int]) -> int:
-    """The code for several results: a failure comes before doubt, and doubt before success."""
-    return min(codes, key=[1, 3, 0].index, default=0)
 
 
 def load_game(name: str) -> Game:

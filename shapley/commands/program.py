@@ -1,6 +1,8 @@
 """The `shapley` program. It loads only the command that was asked for."""
 
+import signal
 import sys
+import threading
 from importlib.metadata import EntryPoints, distribution
 from typing import NoReturn
 
@@ -51,5 +53,14 @@ def run(arguments: list[str] | None = None) -> int:
         return INTERRUPTED
 
 
+def _keep_interrupts(unraisable: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that lands in a destructor, and z3 runs many of those."""
+    if isinstance(unraisable.exc_value, KeyboardInterrupt):
+        threading.Timer(0.01, signal.raise_signal, [signal.SIGINT]).start()
+    else:
+        sys.__unraisablehook__(unraisable)
+
+
 def main() -> NoReturn:
+    sys.unraisablehook = _keep_interrupts
     sys.exit(run())

@@ -29,7 +29,7 @@ from shapley.rules.structured import (
 )
 from shapley.rules.weights import SizeWeighted, binomial, factorial, semivalue
 
-CATALOG: Mapping[str, Rule] = {
+LINEAR: Mapping[str, Rule] = {
     entry.name: entry
     for entry in (
         shapley,
@@ -45,14 +45,11 @@ CATALOG: Mapping[str, Rule] = {
         weighted_by_label.named("weighted-shapley", reference=weighted_by_label.reference),
         leave_one_out,
         stand_alone,
-        normalized_banzhaf,
-        proportional,
-        tau,
-        nucleolus,
-        prenucleolus,
-        non_null_division,
     )
 }
+_NONLINEAR = normalized_banzhaf, proportional, tau, nucleolus, prenucleolus, non_null_division
+
+CATALOG: Mapping[str, Rule] = {**LINEAR, **{entry.name: entry for entry in _NONLINEAR}}
 
 
 def find(rule: str | RuleFunction) -> RuleFunction:
@@ -65,6 +62,7 @@ def find(rule: str | RuleFunction) -> RuleFunction:
 
 __all__ = [
     "CATALOG",
+    "LINEAR",
     "Rule",
     "RuleFunction",
     "SizeWeighted",

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from shapley.errors import InputError, OutsideDomainError
 from shapley.game import Game
-from shapley.numbers import Worth, exact, intended_fraction
+from shapley.numbers import Symbolic, Worth, exact, intended_fraction
 from shapley.rules.rule import Rule
 
 Weight: TypeAlias = Callable[[Any, Any], Any]
@@ -40,7 +40,11 @@ for _name in ("add", "sub", "mul", "truediv", "pow"):
 
 def factorial(k: Any) -> Any:
     """k!, for a whole number or a symbol."""
-    return Count(math.factorial(k)) if isinstance(k, int) else k.factorial()
+    if hasattr(k, "free_symbols"):
+        import sympy
+
+        return sympy.factorial(k)
+    return k.factorial() if isinstance(k, Symbolic) else Count(math.factorial(operator.index(k)))
 
 
 def binomial(n: Any, k: Any) -> Any:
@@ -52,7 +56,7 @@ def binomial(n: Any, k: Any) -> Any:
 
 def constant(value: Any) -> Worth:
     """A weight as an exact number. A float such as 1/3 stands for the fraction that it rounds."""
-    number = exact(value)
+    number = exact(value)  # Refuses NaN and infinity.
     return intended_fraction(value) if isinstance(value, float) else number
 
 

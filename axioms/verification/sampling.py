@@ -1,0 +1,74 @@
+"""The fallback: hypothesis draws cases that meet the axiom's premise, and the real rule runs."""
+
+import tempfile
+import time
+from contextlib import suppress
+
+from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
+from hypothesis.configuration import set_hypothesis_home_dir
+from hypothesis.errors import HypothesisException
+
+from axioms.domains import Domain
+from axioms.evaluation import Evaluator, UndefinedError
+from axioms.language import Axiom
+from axioms.parameters import Arguments, Kind
+from axioms.strategies import cases
+from axioms.violation import Breach, Violation, describe
+from shapley.rules import RuleFunction
+
+CASES_PER_SIZE = 200
+
+
+class _Found(Exception):
+    """Tells hypothesis to shrink this case."""
+
+
+class _OutOfTime(BaseException):
+    """Stops hypothesis, which would take an `Exception` for a failure."""
+
+
+def sample(
+    rule: RuleFunction, axiom: Axiom, n: int, domain: Domain, baseline: bool, deadline: float
+) -> Violation | int:
+    """The smallest violation found, or else the number of cases tried. Raises `UndefinedError`."""
+    failures: list[Breach | UndefinedError] = []
+    tried = 0
+
+    @seed(n)
+    @settings(
+        max_examples=CASES_PER_SIZE,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate, Phase.shrink],
+        suppress_health_check=list(HealthCheck),
+        verbosity=Verbosity.quiet,
+    )
+    @given(cases(axiom, players=n, domain=domain, baseline=baseline))
+    def search(arguments: Arguments) -> None:
+        nonlocal tried
+        if tried and time.monotonic() > deadline:
+            raise _OutOfTime
+        tried += 1
+        failure: Breach | UndefinedError | None
+        try:
+            evaluator = Evaluator(rule, domain, baseline=baseline)
+            failure = evaluator.breach(axiom, arguments)
+            # Also where the axiom had no need of the rule, the rule must be defined.
+            for v in filter(evaluator.admits, (arguments[name] for name in axiom.named(Kind.GAME))):
+                evaluator.observe(v)
+        except UndefinedError as error:
+            failure = error
+        if failure:
+            failures.append(failure)
+            raise _Found
+
+    # A random rule may not fail twice alike. What was seen once is a counterexample all the same.
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        suppress(_Found, _OutOfTime, HypothesisException),
+    ):
+        set_hypothesis_home_dir(scratch)
+        search()
+    if failures and isinstance(failures[-1], UndefinedError):
+        raise failures[-1]
+    return describe(failures[-1]) if failures else tried

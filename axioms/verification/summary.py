@@ -1,0 +1,211 @@
+"""What a rule does on all games of one size: its branches, found once and used for every game."""
+
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+from functools import cached_property
+from math import isfinite
+from typing import Any, NamedTuple
+
+from axioms.domains import Domain
+from axioms.evaluation import Observed, UndefinedError, observe
+from axioms.logic.builtins import symbolic_builtins
+from axioms.logic.claims import Claim, all_of, any_of, not_
+from axioms.logic.context import Unfollowable, give_up
+from axioms.logic.paths import Path, explore
+from axioms.logic.terms import ONE, Term, Variable, term
+from axioms.logic.valuation import Substitution, Valuation
+from axioms.parameters import evaluated, general_game
+from axioms.verification.purity import Reach
+from shapley import Game, rules
+from shapley.numbers import Worth, exact
+from shapley.players import Roster
+from shapley.representations.table import Table
+
+
+class Branch(NamedTuple):
+    conditions: list[Claim]
+    payoffs: list[Term]
+
+
+class Summary:
+    """A rule on the `game` whose worths are unknowns. The branches cover the domain."""
+
+    def __init__(self, game: Game, branches: list[Branch], floats: dict[float, Fraction]) -> None:
+        self.game, self.branches, self.floats = game, branches, floats
+
+    @staticmethod
+    def at(game: Game) -> Substitution:
+        """Puts the worths of `game` in the place of the summary's own."""
+        worths = game.worths()
+        return Substitution(lambda atom: worths[atom.index])
+
+    def relation(self, game: Game, payoffs: Sequence[Term]) -> Claim:
+        """The claim that the rule pays `payoffs` in `game`."""
+        at = self.at(game)
+
+        def tree(branches: list[Branch], depth: int) -> Claim:
+            if len(branches) == 1:
+                pairs = zip(payoffs, branches[0].payoffs, strict=True)
+                return all_of(x == at.number(amount) for x, amount in pairs)
+            # Skip the questions that the domain leaves only one answer to.
+            while len(sides := _split(branches, depth)) == 1:
+                depth += 1
+            question = at.claim(sides[0][0].conditions[depth])
+            return any_of(
+                all_of([answer, tree(side, depth + 1)])
+                for answer, side in zip((question, not_(question)), sides, strict=True)
+            )
+
+        return tree(self.branches, 0) if self.branches else False
+
+    @cached_property
+    def is_anonymous(self) -> bool:
+        """True if the rule is linear and a worth counts only by its size and by membership."""
+        weights: dict[tuple[int, int], Any] = {}
+        if len(self.branches) != 1:
+            return False
+        atoms = [Variable("v", mask) for mask in range(2 ** len(self.game.players))]
+        allowed = {ONE, *atoms}
+        for position, payoff in enumerate(self.branches[0].payoffs):
+            form, bottom = payoff.linear()
+            found = {(a.index.bit_count(), a.index >> position & 1, form.get(a, 0)) for a in atoms}
+            for size, member, c in {*found, (-1, 0, form.get(ONE, 0))}:
+                if weights.setdefault((size, member), Fraction(c, bottom)) != Fraction(c, bottom):
+                    return False
+            if not form.keys() <= allowed:
+                return False
+        return True
+
+
+def _split(branches: list[Branch], depth: int) -> list[list[Branch]]:
+    sides: dict[object, list[Branch]] = {}
+    for branch in branches:
+        sides.setdefault(getattr(branch.conditions[depth], "sign", None), []).append(branch)
+    return list(sides.values())
+
+
+class Explorer:
+    """Summarises one rule, and holds each branch to what the real function does."""
+
+    def __init__(self, rule: rules.RuleFunction, domain: Domain, baseline: bool) -> None:
+        self._rule, self._domain, self._baseline = rule, domain, baseline
+        self._reach = Reach(rule)
+
+    def summarise(self, roster: Roster, deadline: float) -> Summary:
+        """Raises `Unfollowable`, or `UndefinedError` with a game of the domain."""
+        v = general_game("v", roster, baseline=self._baseline)
+        # Real runs come first, so that a rule with a memory never gets to remember an unknown.
+        probes = {witness: self._observe(game) for witness, game in self._probes(roster)}
+        search = self._searcher(v, list(probes), deadline)
+        first = search([])
+        summary = Summary(v, [], {})
+        if not first:
+            return summary
+        for path in explore(lambda: self._run(v), eager=True, witness=first, search=search):
+            self._reach.require_unchanged()
+            assert path.witness
+            met = {w: x for w, x in probes.items() if all(map(w.truth, path.conditions))}
+            met = met or {path.witness: self._observe(evaluated(v, path.witness))}
+            for witness, seen in met.items():
+                _compare(path, witness, seen)
+            summary.branches.append(Branch(path.conditions, path.result))
+            summary.floats |= path.floats
+            if time.monotonic() > deadline:
+                raise Unfollowable("has too many branches for the time allowed")
+        return summary
+
+    def _run(self, v: Game) -> list[Term]:
+        with symbolic_builtins(), _games_as_keys(self._reach):
+            listed = rules.amounts(self._rule(v), v)
+            return [term(x if isinstance(x, float) and isfinite(x) else exact(x)) for x in listed]
+
+    def _probes(self, roster: Roster) -> Iterator[tuple[Valuation, Game]]:
+        """Games with nothing special about them: a solver's are mostly zeros, and show little."""
+        draw = random.Random(len(roster)).random
+        shapes: list[Callable[[int], Worth]] = [
+            lambda size: int(2000 * draw()) - 1000,
+            lambda size: 1000 * size**2 + int(100 * draw()),
+            lambda size: Fraction(int(2000 * draw()) - 1000, 997),
+        ]
+        for shape in shapes:
+            worths = [shape(mask.bit_count()) for mask in range(roster.everyone + 1)]
+            worths[0] *= self._baseline
+            game = Game(roster, Table.of(worths))
+            if game in self._domain:
+                yield Valuation({Variable("v", m): x for m, x in enumerate(worths)}), game
+                if len(roster) > 6:
+                    return
+
+    def _searcher(
+        self, v: Game, probes: list[Valuation], deadline: float
+    ) -> Callable[[list[Claim]], Valuation | None]:
+        assumed: list[Claim] = []
+
+        def search(conditions: list[Claim]) -> Valuation | None:
+            for probe in probes:
+                if all(map(probe.truth, conditions)):
+                    return probe
+            from axioms.logic.smt import solve
+
+            if not assumed:
+                assumed.append(self._domain.constraint(v))
+            if (values := solve([*assumed, *conditions], deadline)) is None:
+                return None
+            if not all(map(Valuation(values).truth, [*assumed, *conditions])):
+                raise Unfollowable("has a branch that only irrational worths may reach")
+            return Valuation(values)
+
+        return search
+
+    def _observe(self, game: Game) -> Observed:
+        try:
+            seen = observe(self._rule, game)
+        except UndefinedError as error:
+            raise self._simplified(error) from None
+        self._reach.require_unchanged()
+        return seen
+
+    def _simplified(self, error: UndefinedError) -> UndefinedError:
+        """The same failure on a game with more worths 0 or ±1."""
+        worths = error.game.worths()
+        count = len(worths)
+        edits = [(range(count), 0), *(([m], x) for m in range(min(count, 64)) for x in (0, 1, -1))]
+        for masks, x in edits:
+            trial = [x if m in masks and abs(x) < abs(w) else w for m, w in enumerate(worths)]
+            game = Game(error.game.roster, Table.of(trial))
+            if trial != worths and game in self._domain:
+                try:
+                    observe(self._rule, game)
+                except UndefinedError as simpler:
+                    error, worths = simpler, trial
+        return error
+
+
+def _compare(path: Path, witness: Valuation, seen: Observed) -> None:
+    if path.error:
+        raise Unfollowable(f"raises {type(path.error).__name__} on unknown worths only")
+    for amount, real in zip(path.result, seen.payoffs, strict=True):
+        if abs(witness.value(amount) - real) > seen.tolerance:
+            raise Unfollowable("gives other payoffs on real worths than on unknown ones")
+
+
+@contextmanager
+def _games_as_keys(reach: Reach) -> Iterator[None]:
+    """Let a cache have games as keys, as long as no two of them might or might not be equal."""
+    original = Game.__hash__
+    run = random.SystemRandom().getrandbits(60)  # Nothing cached in one run is found in another.
+    seen: dict[Roster, Game] = {}
+
+    def by_players(game: Game) -> int:
+        if reach.has_games or seen.setdefault(game.roster, game) != game:
+            give_up("hashes a game")
+        return hash((run, game.players))
+
+    Game.__hash__ = by_players  # type: ignore[method-assign, assignment]
+    try:
+        yield
+    finally:
+        Game.__hash__ = original  # type: ignore[method-assign]

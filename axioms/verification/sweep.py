@@ -1,0 +1,132 @@
+"""`table`: many rules against many axioms."""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor, as_completed
+from dataclasses import replace
+from typing import Any, Unpack
+
+from axioms.catalog import AXIOMS, DOMAINS, AxiomLike
+from axioms.verification import isolation
+from axioms.verification.checking import Scope, job
+from axioms.verification.deciding import Job
+from axioms.verification.verdict import TONES, Verdict, Verdicts
+from shapley import rules as catalog
+from shapley.document import Block, Bullets, Document, Inline, Link, Mark, Paragraph, Table
+from shapley.errors import InputError
+from shapley.progress import Progress, silent
+
+DEFAULT_PLAYERS = 4
+_SIGNS = {"proved": "✓", "refuted": "✗", "undefined": "!", "tested": "~", "unknown": "?"}
+
+
+class VerdictTable(Verdicts):
+    """The verdicts, rule by rule."""
+
+    def verdict(self, rule: str, axiom: str) -> Verdict:
+        for verdict in self:
+            if (verdict.rule, verdict.axiom) == (rule, axiom):
+                return verdict
+        raise InputError(f"the table has no verdict on {rule} and {axiom}")
+
+    def document(self) -> Document:
+        rules = list(dict.fromkeys(verdict.rule for verdict in self))
+        rows: dict[str, list[Inline]] = {}
+        details: list[Block] = []
+        for k, verdict in enumerate(self):
+            cell: Inline = Mark(_cell(verdict), TONES[verdict.status])
+            if not verdict or verdict.vacuous:
+                details.append(verdict.section(f"verdict-{k}", detail=True))
+                cell = Link(cell, f"verdict-{k}")
+            rows.setdefault(verdict.axiom, [verdict.axiom]).append(cell)
+        # Many names would make the table too wide, so then the columns are numbered.
+        numbered = sum(map(len, rules)) > 64
+        header = [str(k) if numbered else name for k, name in enumerate(rules, start=1)]
+        domains = {verdict.rule: verdict.domain for verdict in self}
+        legend: list[Inline] = [
+            f"{k}. " * numbered + name + f", on the domain {domain}" * (domain != "all")
+            for k, (name, domain) in enumerate(domains.items(), start=1)
+            if numbered or domain != "all"
+        ]
+        key = (
+            "✓n: proved for all real games of 1 to n players with "
+            f"{'any baseline' if self[0].baseline else 'v(∅) = 0'}; in brackets, vacuously. "
+            "✗n: refuted, !n: undefined, on a game of n players. ~n: only tested. ?: not settled. "
+            "`shapley check RULE AXIOM` shows a cell's counterexample or reason, as do the links "
+            "in the web page."
+        )
+        table = Table(["axiom", *header], list(rows.values()), align="lc")
+        return Document(
+            "Rules × axioms",
+            [table, *([Bullets(legend)] if legend else []), Paragraph(key), *details],
+        )
+
+
+def _cell(verdict: Verdict) -> str:
+    text = f"{_SIGNS[verdict.status]}{verdict.players or ''}"
+    return f"({text})" if verdict.vacuous else text
+
+
+def table(
+    rules: Iterable[str | catalog.RuleFunction] = (),
+    axioms: Iterable[AxiomLike] = (),
+    *,
+    jobs: int = 1,
+    executor: Executor | None = None,
+    progress: Progress = silent,
+    **scope: Unpack[Scope],
+) -> VerdictTable:
+    """Check each rule against each axiom; by default the linear rules, up to 4 players.
+
+    The work runs in `jobs` processes, or else one rule to a task on any `executor`.
+    """
+    if jobs < 1:
+        raise InputError(f"jobs must be at least 1, not {jobs}")
+    asked: list[AxiomLike] = list(axioms) or list(AXIOMS)
+    scope.setdefault("players", DEFAULT_PLAYERS)
+    work = [job(rule, asked, **scope) for rule in list(rules) or catalog.LINEAR]
+    verdicts = _on(executor, work, progress) if executor else isolation.run(work, jobs, progress)
+    # Two rules or axioms of one name, such as lambdas, still get a column or row each.
+    columns = _distinct([catalog.name_of(each.rule) for each in work])
+    rows = _distinct([axiom.name for axiom in work[0].axioms])
+    cells = zip(verdicts, ((rule, axiom) for rule in columns for axiom in rows), strict=True)
+    return VerdictTable(replace(v, rule=rule, axiom=axiom) for v, (rule, axiom) in cells)
+
+
+def _distinct(names: list[str]) -> list[str]:
+    repeats = [names[:k].count(name) for k, name in enumerate(names)]
+    return [f"{name} ({k + 1})" if k else name for name, k in zip(names, repeats, strict=True)]
+
+
+def _on(executor: Executor, work: Sequence[Job], progress: Progress) -> list[Verdict]:
+    futures = [executor.submit(_run_packed, _packed(each)) for each in work]
+    try:
+        for done, _ in enumerate(as_completed(futures), start=1):
+            progress(f"{done}/{len(work)} rules")
+        return [verdict for future in futures for verdict in future.result()]
+    finally:
+        for future in futures:
+            future.cancel()
+
+
+def _packed(each: Job) -> bytes:
+    """Catalog entries travel by name. Lambdas and code from files or notebooks travel whole."""
+    import cloudpickle
+
+    def by_name(thing: Any, entries: Any) -> Any:
+        return thing.name if entries.get(catalog.name_of(thing)) is thing else thing
+
+    for name, module in list(sys.modules.items()):
+        if os.sep in name:
+            cloudpickle.register_pickle_by_value(module)
+    axioms = [by_name(axiom, AXIOMS) for axiom in each.axioms]
+    scope = vars(each) | {"axioms": axioms, "domain": by_name(each.domain, DOMAINS)}
+    packed: bytes = cloudpickle.dumps(scope | {"rule": by_name(each.rule, catalog.CATALOG)})
+    return packed
+
+
+def _run_packed(packed: bytes) -> list[Verdict]:
+    import cloudpickle
+
+    return isolation.run([job(**cloudpickle.loads(packed))])

@@ -1,0 +1,142 @@
+"""Verdicts: exactly what is known about one rule and one axiom."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+from axioms.violation import Violation
+from shapley import Game
+from shapley.document import Block, Document, Explained, Mark, Paragraph, Section, Tone, counted
+from shapley.document.games import worth_table
+from shapley.files.json_game import game_to_json
+
+Status: TypeAlias = Literal["proved", "refuted", "undefined", "tested", "unknown"]
+
+TONES: Mapping[Status, Tone] = {
+    "refuted": "bad",
+    "undefined": "bad",
+    "unknown": "unsure",
+    "tested": "unsure",
+    "proved": "good",
+}
+"""From the most serious to the least."""
+
+
+@dataclass(frozen=True)
+class Undefined:
+    """A game on which the rule gives no payoffs."""
+
+    games: Mapping[str, Game]
+
+    def blocks(self) -> Iterator[Block]:
+        yield worth_table(self.games)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"games": {name: game_to_json(v) for name, v in self.games.items()}}
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict(Explained):
+    """True only if the status is `proved`."""
+
+    rule: str
+    axiom: str
+    definition: str
+    domain: str
+    baseline: bool
+    status: Status = "unknown"
+    players: int | Literal["all"] | None = None
+    """The largest size proved or tried, or the size of the counterexample."""
+    counterexample: Violation | Undefined | None = None
+    reason: str = ""
+    """Why there is no proof, or why the rule is undefined."""
+    proved_up_to: int = 0
+    cases: int = 0
+    """How many sampled cases showed no violation."""
+    vacuous: bool = False
+    assumptions: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.status == "proved"
+
+    def __repr__(self) -> str:
+        return f"<Verdict: {self.axiom} is {self.status} for {self.rule}, players={self.players}>"
+
+    @property
+    def exit_code(self) -> int:
+        return {"good": 0, "bad": 1, "unsure": 3}[TONES[self.status]]
+
+    def _games(self, sizes: int | str | None) -> str:
+        many = "any number of players" if sizes == "all" else f"1 to {sizes} players"
+        within = "" if self.domain == "all" else f" in the domain {self.domain}"
+        baseline = "any baseline" if self.baseline else "v(∅) = 0"
+        return f"real games of {'1 player' if sizes == 1 else many}{within} with {baseline}"
+
+    def _sentences(self) -> Iterator[str]:
+        size = self.players if isinstance(self.players, int) else 0
+        match self.status:
+            case "proved":
+                yield f"It holds for all {self._games(self.players)}."
+                if self.vacuous:
+                    yield "This is vacuous: none of those games meets its premise."
+                yield f"The proof assumes {'; '.join(self.assumptions)}."
+                return
+            case "refuted":
+                within = "" if self.domain == "all" else f" in the domain {self.domain}"
+                fewest = ", the fewest possible" if self.proved_up_to == size - 1 else ""
+                yield f"Here is a counterexample{within} with {counted(size, 'player')}{fewest}."
+                if fewest:
+                    return
+                yield "Smaller games showed none, but were not all covered by a proof."
+            case "undefined":
+                yield f"On this game of {counted(size, 'player')}, the rule {self.reason}."
+                return
+            case "tested":
+                yield f"No counterexample in {counted(self.cases, 'case')} among {self._games(size)}."
+                yield f"There is no proof, because {self.reason}."
+            case "unknown":
+                yield f"Not settled, because {self.reason}."
+        if self.proved_up_to:
+            yield f"It is proved for all {self._games(self.proved_up_to)}."
+
+    def section(self, anchor: str = "", *, detail: bool = False) -> Section:
+        """The verdict as a part of a larger document. A detail also names its rule."""
+        name = f"{self.rule}, {self.axiom}: " if detail else f"{self.axiom}: "
+        blocks = [
+            *([Paragraph(Mark(self.definition, "quiet"))] if self.definition else []),
+            Paragraph(" ".join(self._sentences())),
+            *(self.counterexample.blocks() if self.counterexample else ()),
+        ]
+        return Section([name, Mark(self.status, TONES[self.status])], blocks, anchor, detail)
+
+    def document(self) -> Document:
+        return Verdicts([self]).document()
+
+    def to_json(self) -> dict[str, Any]:
+        found = self.counterexample and self.counterexample.to_json()
+        plain = {name: value for name, value in vars(self).items() if name != "definition"}
+        return plain | {"counterexample": found}
+
+
+class Verdicts(tuple[Verdict, ...], Explained):
+    """Several verdicts. True only if all are `proved`."""
+
+    @property
+    def status(self) -> Status:
+        """The most serious one."""
+        return min((verdict.status for verdict in self), key=list(TONES).index)
+
+    @property
+    def exit_code(self) -> int:
+        return max(self, key=lambda verdict: verdict.status == self.status).exit_code
+
+    def __bool__(self) -> bool:
+        return all(self)
+
+    __str__ = Explained.__str__
+
+    def document(self) -> Document:
+        return Document(f"The rule {self[0].rule}", [verdict.section() for verdict in self])
+
+    def to_json(self) -> dict[str, Any]:
+        return {"verdicts": [verdict.to_json() for verdict in self]}

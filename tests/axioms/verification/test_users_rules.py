@@ -1,0 +1,335 @@
+"""Rules as people write them: followed exactly, or else never called proved."""
+
+import copy
+import functools
+import itertools
+import math
+import os
+import random
+import statistics
+import time
+from collections import defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+from math import factorial
+from numbers import Rational
+
+import numpy as np
+import pytest
+
+from axioms import check, defined_on
+from shapley import Game, complexity, dividends, shapley_value
+
+
+def subsets(players):
+    return itertools.chain.from_iterable(itertools.combinations(players, k) for k in range(99))
+
+
+def with_floats(v):
+    n, paid = len(v.players), defaultdict(float)
+    for i in v.players:
+        for S in subsets([j for j in v.players if j != i]):
+            weight = factorial(len(S)) * factorial(n - len(S) - 1) / factorial(n)
+            paid[i] += weight * (v({*S, i}) - v(S))
+    return paid
+
+
+def over_orders(v):
+    paid = dict.fromkeys(v.players, Fraction(0))
+    for order in itertools.permutations(v.players):
+        for k, i in enumerate(order):
+            paid[i] += Fraction(v(order[: k + 1]) - v(order[:k]), factorial(len(order)))
+    return copy.deepcopy(paid)
+
+
+def by_local_potential(v):
+    @functools.cache
+    def potential(S):
+        return (v(S) + sum(potential(S - {i}) for i in S)) / len(S) if S else 0
+
+    N = frozenset(v.players)
+    return [potential(N) - potential(N - {i}) for i in v.players]
+
+
+@functools.lru_cache(maxsize=1000)
+def potential(v):
+    if not v.players:
+        return 0
+    return (v(v.players) + sum(potential(v.without(i)) for i in v.players)) / len(v.players)
+
+
+def by_cached_subgames(v):
+    return (potential(v) - potential(v.without(i)) for i in v.players)
+
+
+def by_dividends(v):
+    return {i: sum(d / len(S) for S, d in dividends(v).items() if i in S) for i in v.players}
+
+
+def by_object_arrays(v):
+    return np.array(list(shapley_value(v).values())) * 2 / 2
+
+
+@dataclass(frozen=True)
+class Scaled:
+    factor: int
+
+    def __call__(self, v):
+        return [self.factor * x for x in shapley_value(v).values()]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        with_floats,
+        over_orders,
+        by_local_potential,
+        by_cached_subgames,
+        by_dividends,
+        by_object_arrays,
+        Scaled(1),
+        functools.partial(Scaled.__call__, Scaled(1)),
+    ],
+)
+def test_the_shapley_value_is_proved_however_it_is_written(rule):
+    verdicts = check(rule, players=4)
+    assert [(v.status, v.players) for v in verdicts] == [("proved", 4)] * 3, str(verdicts)
+    assert ("float constants" in str(verdicts)) == (rule is with_floats)
+
+
+def shifted(amount):
+    """The Shapley value, with `amount(v)` more for everyone."""
+    return lambda v: [x + amount(v) for x in shapley_value(v).values()]
+
+
+def whole(v):
+    return v(v.players)
+
+
+@pytest.mark.parametrize(
+    "zero",
+    [
+        lambda v: max(whole(v), 0) + min(0, whole(v)) - whole(v),
+        lambda v: abs(whole(v)) - (whole(v) if whole(v) > 0 else -whole(v)),
+        lambda v: sorted(map(v, v.players))[-1] - max(map(v, v.players), default=-math.inf),
+        lambda v: v(max(v.players, key=v)) - max([-math.inf, *map(v, v.players)]),
+        lambda v: abs(round(whole(v)) - whole(v)) > 0.5,
+        lambda v: round(whole(v), 1) * 10 % 1,
+        lambda v: whole(v) / whole(v) - 1 if whole(v) else 0,
+        lambda v: whole(v) ** 2 < 0,
+        lambda v: statistics.median(map(v, v.players)) > max(map(v, v.players)),
+    ],
+)
+def test_branches_are_followed(zero):
+    assert check(shifted(zero), "efficiency", players=3).status == "proved"
+
+
+@pytest.mark.parametrize(
+    "rare",
+    [
+        lambda v: len(v.players) == 3 and whole(v) == 7 * v([1]) + 1234567,
+        lambda v: whole(v) == Fraction(5, 2) and round(whole(v)) == 2,
+        lambda v: whole(v) == Fraction(7, 2) and round(whole(v)) == 4,
+        lambda v: whole(v) // 1000 == -987654,
+        lambda v: math.trunc(whole(v)) == -98765 != whole(v),
+        lambda v: whole(v) in [12345, 54321],
+        lambda v: v == Game.from_array([0, 11, 222, 3333]),
+        lambda v: len(v.players) == 2 and complexity(v) == 1 and v(1) > 10**6,
+    ],
+)
+def test_a_fault_on_rare_games_is_refuted_with_such_a_game(rare):
+    verdict = check(shifted(rare), "efficiency", players=3)
+    assert verdict.status == "refuted", str(verdict)
+    assert rare(verdict.counterexample.games["v"])
+
+
+def test_other_floats_stay_what_they_are():
+    def thirds(third):
+        return lambda v: (
+            [whole(v) * (third if len(v.players) == 3 else 1 / len(v.players))] * len(v.players)
+        )
+
+    assert check(thirds(1 / 3), "efficiency").status == "proved"
+    assert check(thirds(0.3333), "efficiency").players == 3
+    assert check(shifted(lambda v: 1e-30), "efficiency", players=2).status == "refuted"
+    # Wrong in exact arithmetic, yet no float payoff can show it.
+    assert check(shifted(lambda v: 1e-30 * whole(v)), "efficiency", players=2).status == "tested"
+
+
+def swallowing(v):
+    try:
+        float(whole(v))
+    except BaseException:
+        return 0
+    return whole(v) == 987654321
+
+
+def matching(v):
+    match whole(v):
+        case Rational():
+            return 0
+
+
+def importing(v):
+    import secrets
+
+    return secrets.randbelow(10**12) == 0
+
+
+def counting_globally(v):
+    global calls
+    calls += 1
+    return calls == 10**9
+
+
+def counting_in_a_default(v, seen=[]):  # noqa: B006
+    seen.append(1)
+    return len(seen) == 10**9
+
+
+def counting_in_a_closure():
+    calls = 0
+
+    def count(v):
+        nonlocal calls
+        calls += 1
+        return calls == 10**9
+
+    return count
+
+
+class Counting:
+    calls = 0
+
+    def __call__(self, v):
+        self.calls += 1
+        return self.calls == 10**9
+
+
+calls, ticket, kind_of = 0, itertools.count(), type
+generator, rng = np.random.default_rng(0), random.Random(0)
+SPECIAL = {Game.from_array([0, 987654321])}
+
+
+@pytest.mark.parametrize(
+    ("hidden", "reason"),
+    [
+        (swallowing, "float"),
+        (lambda v: 0 * math.sqrt(abs(whole(v))), "float"),
+        (lambda v: 0 * np.array([whole(v)], dtype=float)[0], "float"),
+        (lambda v: int(whole(v)) == 987654321, "digits"),
+        (lambda v: whole(v).denominator == 987654321, "digits"),
+        (lambda v: whole(v) in {987654321}, "hashes"),
+        (lambda v: v in SPECIAL, "hashes"),
+        (lambda v: str(whole(v)) == "987654321", "text"),
+        (lambda v: f"{whole(v)}" == "987654321", "text"),
+        (lambda v: isinstance(whole(v), Fraction) and whole(v) == 0.123456789, "type"),
+        (lambda v: isinstance(whole(v), int), "type"),
+        (lambda v: whole(v).__class__ is int, "type"),
+        (lambda v: type(whole(v)) is Fraction and whole(v) == 987654321, "type"),
+        (lambda v: kind_of(whole(v)) is Fraction and whole(v) == 987654321, "type"),
+        (matching, "type"),
+        (lambda v: random.random() < 1e-12, "randomness"),
+        (lambda v: rng.random() < 1e-12, "randomness"),
+        (lambda v: bool(generator.random() < 1e-12), "randomness"),
+        (lambda v: bool(np.random.rand() < 1e-12), "randomness"),
+        (importing, "randomness"),
+        (lambda v: os.urandom(8) == bytes(8), "urandom"),
+        (lambda v: time.time() < 0, "clock"),
+        (lambda v: "NO_SUCH_SETTING" in os.environ, "os"),
+        (counting_globally, "state"),
+        (counting_in_a_default, "state"),
+        (counting_in_a_closure(), "state"),
+        (Counting(), "state"),
+        (lambda v: next(ticket) == 10**9, "state"),
+    ],
+)
+def test_what_cannot_be_followed_is_only_tested(hidden, reason):
+    verdict = check(shifted(hidden), "efficiency", players=1)
+    assert (verdict.status, verdict.exit_code) == ("tested", 3), str(verdict)
+    assert reason in verdict.reason
+    assert "test_users_rules.py, line" in verdict.reason
+    assert verdict.cases > 50
+
+
+def test_a_stale_cache_is_not_proved_and_is_left_untouched():
+    cache = {}
+
+    def stale(v):
+        return cache.setdefault(len(v.players), shapley_value(v))
+
+    assert check(stale, "efficiency").status == "refuted"
+    assert not cache
+
+
+def test_sampling_refutes_with_a_small_game():
+    def roots(v):
+        return [math.sqrt(abs(v.marginal(i, v.players))) for i in v.players]
+
+    assert check(roots, "marginality", players=3).status == "tested"
+    verdict = check(roots, "strong-monotonicity")
+    assert (verdict.status, verdict.players) == ("refuted", 1)
+    assert all(abs(x) <= 2 for v in verdict.counterexample.games.values() for x in v.worths())
+
+
+def test_endless_branching_drops_to_sampling():
+    def steps(v):
+        left = abs(whole(v))
+        while left > 1:
+            left /= 2
+        return 0
+
+    verdict = check(shifted(steps), "efficiency", players=1, timeout=3)
+    assert verdict.status == "tested"
+
+
+@pytest.mark.parametrize(
+    ("rule", "players", "phrase"),
+    [
+        (lambda v: [v(i) / sum(map(v, v.players)) for i in v.players], 1, "ZeroDivisionError"),
+        (lambda v: [1 / (whole(v) - 424242)] * len(v.players), 1, "ZeroDivisionError"),
+        (lambda v: [math.sqrt(whole(v))] * len(v.players), 1, "ValueError"),
+        (lambda v: [whole(v)], 2, "1 payoffs for 2 players"),
+        (lambda v: None, 1, "None"),
+        (lambda v: ["1"], 1, "not all numbers"),
+        (lambda v: [math.nan if whole(v) == 77 else 0], 1, "nan"),
+        (lambda v: (_ for _ in ()).throw(SystemExit), 1, "SystemExit"),
+    ],
+)
+def test_a_rule_that_gives_no_payoffs_is_undefined(rule, players, phrase):
+    verdict = check(rule, "symmetry")
+    assert (verdict.status, verdict.players, verdict.exit_code) == ("undefined", players, 1)
+    assert phrase in verdict.reason
+    assert len(verdict.counterexample.games["v"].players) == players
+
+
+def test_a_declared_domain_is_respected_and_reported():
+    def positive_total(v):
+        return sum(map(v, v.players)) > 0
+
+    @defined_on(positive_total)
+    def proportional(v):
+        return [whole(v) * v(i) / sum(map(v, v.players)) for i in v.players]
+
+    verdict = check(proportional, "efficiency", players=3)
+    assert (verdict.status, verdict.domain) == ("proved", "positive-total")
+    assert "positive-total" in str(verdict)
+
+
+def test_a_rule_that_hangs_is_stopped_and_the_next_axiom_still_runs():
+    def hangs(v):
+        while len(v.players) == 2:
+            try:
+                sum(range(10**10))
+            except BaseException:
+                continue
+        return [0]
+
+    first, second = check(hangs, ["symmetry", "efficiency"], timeout=1.5)
+    assert (first.status, first.proved_up_to) == ("unknown", 1)
+    assert "time limit" in first.reason
+    assert (second.status, second.players) == ("refuted", 1)
+
+
+def test_a_rule_that_ends_its_process_is_unknown():
+    assert check(lambda v: os._exit(0), "symmetry").status == "unknown"

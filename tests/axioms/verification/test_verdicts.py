@@ -1,0 +1,209 @@
+import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import pytest
+
+import axioms
+from axioms import AXIOMS, Claim, Game, Player, Rule, all_of, axiom, check, domain, implies
+from axioms.catalog import YOUNG
+from axioms.language import Axiom
+from axioms.verification.symbolic import Prover
+from shapley import InputError, rules, shapley_value
+from shapley.files.json_game import game_from_json
+
+
+@pytest.fixture(scope="module")
+def catalog():
+    return axioms.table(players=4, jobs=2)
+
+
+def test_published_verdicts(catalog, cases):
+    known = cases("verdicts.json")
+    assert known["rules"].keys() == rules.LINEAR.keys()
+    assert known["axioms"].keys() <= AXIOMS.keys()
+    for rule, row in known["first_counterexample"].items():
+        for name, size in row.items():
+            verdict = catalog.verdict(rule, name)
+            assert (verdict.status, verdict.players) == (
+                ("refuted", size) if size else ("proved", 4)
+            )
+
+
+def test_every_counterexample_is_small_whole_and_real(catalog):
+    refuted = [verdict for verdict in catalog if not verdict]
+    assert len(refuted) > 100
+    for verdict in refuted:
+        found = verdict.counterexample
+        saved = {name: game_from_json(v) for name, v in found.to_json()["games"].items()}
+        assert saved == found.games
+        assert not AXIOMS[verdict.axiom].holds(verdict.rule, **saved, **found.arguments)
+        assert all(x.denominator == 1 and abs(x) <= 5 for v in saved.values() for x in v.worths())
+        assert found.wronged
+
+
+def test_each_first_rival_breaks_exactly_one_of_youngs_axioms(catalog):
+    for rule, broken in zip(["banzhaf", "marginal-vector", "equal-division"], YOUNG, strict=True):
+        assert [a for a in YOUNG if not catalog.verdict(rule, a.name)] == [broken]
+
+
+@pytest.mark.parametrize("rule", ["shapley", "solidarity", "equal-surplus", "stand-alone"])
+def test_one_case_for_all_renamings_changes_no_verdict(rule, catalog, monkeypatch):
+    monkeypatch.setattr(Axiom, "is_neutral", False)
+    for verdict in check(rule, list(AXIOMS), players=4):
+        reduced = catalog.verdict(rule, verdict.axiom)
+        assert (verdict.status, verdict.players) == (reduced.status, reduced.players)
+
+
+def test_a_rule_that_wrongs_only_the_last_players_is_refuted():
+    def rule(v):
+        return {i: x + (v([i]) if i == 4 else 0) for i, x in shapley_value(v).items()}
+
+    def only_in_subgames(v):
+        return {i: x + (v.players == (1, 3)) * (i == 1) for i, x in shapley_value(v).items()}
+
+    assert check(rule, "symmetry").players == 4
+    assert check(only_in_subgames, "balanced-contributions", players=3).status == "refuted"
+
+
+def test_a_baseline_changes_no_catalog_verdict(catalog):
+    for verdict in axioms.table(["shapley", "ensc", "weighted-shapley"], baseline=True):
+        without = catalog.verdict(verdict.rule, verdict.axiom)
+        assert (verdict.status, verdict.players) == (without.status, without.players)
+
+
+def test_a_rule_that_forgets_the_baseline_fails_only_with_one():
+    def rule(v):
+        return [v(v.players) / len(v.players)] * len(v.players)
+
+    assert check(rule, "efficiency")
+    assert check(rule, "efficiency", baseline=True).counterexample.games["v"].baseline != 0
+
+
+@pytest.mark.parametrize(
+    ("rule", "name", "within", "players", "expected"),
+    [
+        ("shapley", "core-selection", "convex", 4, ("proved", 4)),
+        ("shapley", "core-selection", "balanced", 4, ("refuted", 3)),
+        ("shapley", "individual-rationality", "superadditive", 4, ("proved", 4)),
+        ("shapley", "individual-rationality", "monotone", 4, ("refuted", 2)),
+        ("banzhaf", "efficiency", "simple", 4, ("refuted", 3)),
+        ("prenucleolus", "aggregate-monotonicity", "all", 3, ("proved", 3)),
+        ("prenucleolus", "aggregate-monotonicity", "all", 4, ("refuted", 4)),
+        ("nucleolus", "individual-rationality", "all", 4, ("proved", 4)),
+        ("tau", "efficiency", "all", 3, ("proved", 3)),
+        ("proportional", "null-player", "all", 4, ("proved", 4)),
+        ("normalized-banzhaf", "efficiency", "all", 4, ("proved", 4)),
+        ("non-null-division", "null-player", "all", 4, ("proved", 4)),
+        ("non-null-division", "additivity", "all", 4, ("refuted", 2)),
+    ],
+)
+def test_domains_and_nonlinear_rules(rule, name, within, players, expected):
+    verdict = check(rule, name, domain=within, players=players)
+    assert (verdict.status, verdict.players) == expected
+    for v in verdict.counterexample.games.values() if verdict.counterexample else ():
+        assert v in axioms.DOMAINS[within]
+
+
+@axiom
+def consistency(phi: Rule, v: Game, j: Player) -> Claim:
+    """Hart and Mas-Colell: paying j off in every subgame leaves the others' payoffs alone."""
+    if len(v.players) == 1:
+        return True
+    reduced = Game.from_function(
+        [i for i in v.players if i != j],
+        lambda S: v(S | {j}) - phi(v.restrict(S | {j}))[j] if S else 0,
+    )
+    return all_of(phi(reduced)[i] == phi(v)[i] for i in reduced.players)
+
+
+@axiom
+def a_better_first_player_is_paid_more(phi: Rule, v: Game, i: Player) -> Claim:
+    if all(v.marginal(1, S) >= v.marginal(i, S) for S in v.coalitions(without=[1, i])):
+        return max(phi(v)[1], phi(v)[i]) == phi(v)[1]
+    return True
+
+
+def test_users_axioms_may_branch_and_build_games_from_payoffs():
+    assert check("shapley", [consistency, a_better_first_player_is_paid_more], players=3)
+    assert check("banzhaf", consistency).players == 3
+    assert check("marginal-vector", a_better_first_player_is_paid_more).players == 2
+
+
+def test_an_axiom_about_one_label_is_not_reduced_by_symmetry():
+    @axiom
+    def third_gets_nothing(phi: Rule, v: Game, i: Player) -> Claim:
+        return i != 3 or phi(v)[i] == 0
+
+    assert check("shapley", third_gets_nothing).players == 3
+
+
+def test_a_premise_that_nothing_meets_is_vacuous():
+    @axiom
+    def never(phi: Rule, v: Game, i: Player) -> Claim:
+        return implies(all_of([v([i]) > 1, v([i]) < 0]), phi(v)[i] == 1)
+
+    @domain
+    def nothing(v: Game) -> Claim:
+        return v(v.players) * v(v.players) < 0
+
+    for verdict in (
+        check("shapley", never),
+        check("shapley", "standardness", players=1),
+        check("banzhaf", "efficiency", domain=nothing),
+        check("shapley", "null-player", domain="simple", players=1),
+    ):
+        assert (verdict.status, verdict.vacuous) == ("proved", True)
+        assert "vacuous" in str(verdict)
+    assert not any(verdict.vacuous for verdict in check("shapley", list(AXIOMS), players=2))
+
+
+def test_an_axiom_that_cannot_be_followed_is_sampled():
+    @axiom
+    def all_alike(phi: Rule, v: Game) -> Claim:
+        return len(set(phi(v).values())) == 1
+
+    assert check("equal-division", all_alike, players=2).status == "tested"
+    assert check("shapley", all_alike).status == "refuted"
+
+
+def test_a_faulty_axiom_is_bad_input():
+    def no_claim(phi: Rule, v: Game):
+        return None
+
+    def unannotated(phi, v, i):
+        return True
+
+    with pytest.raises(InputError, match="None is not a claim"):
+        check("shapley", no_claim)
+    with pytest.raises(InputError, match="annotate the parameter v"):
+        check("shapley", unannotated)
+
+
+def test_linear_questions_never_reach_z3(monkeypatch):
+    monkeypatch.setattr("axioms.logic.smt.Question", None)
+    prover = Prover(rules.shapley)
+    prover.applied.update(AXIOMS.values())
+    for name in ("efficiency", "symmetry", "strict-monotonicity", "positivity", "covariance"):
+        assert prover.refute(AXIOMS[name], 7, time.monotonic() + 60) is None
+
+
+def _sweep(**how):
+    own = [lambda v: [0] * len(v.players), lambda v: shapley_value(v)]
+    found = axioms.table([*own, "proportional"], ["efficiency", consistency], players=2, **how)
+    return [verdict.to_json() for verdict in found]
+
+
+@pytest.mark.parametrize("pool", [ThreadPoolExecutor, ProcessPoolExecutor])
+def test_a_table_runs_on_any_executor(pool):
+    with pool(2) as executor:
+        assert _sweep(executor=executor) == _sweep()
+
+
+def test_a_table_runs_on_a_dask_cluster(tmp_path):
+    distributed = pytest.importorskip("distributed")
+    (tmp_path / "mine.py").write_text("def half(v): return [v(v.players) / 2] * len(v.players)")
+    asked = [f"{tmp_path}/mine.py:half", "tau", lambda v: shapley_value(v)], ["efficiency"]
+    options = {"n_workers": 2, "dashboard_address": None, "host": "127.0.0.1"}
+    with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
+        found = axioms.table(*asked, players=2, executor=client.get_executor())
+    assert [verdict.status for verdict in found] == ["refuted", "proved", "proved"]

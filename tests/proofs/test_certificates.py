@@ -1,0 +1,173 @@
+"""No edit gets a false claim accepted."""
+
+import copy
+import json
+import subprocess
+import sys
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from axioms import AXIOMS
+from proofs import derive, verify
+from proofs.certificates import writing
+from proofs.certificates.writing import by_axiom, by_step, statement
+from shapley import Game, InputError, shapley_value, unanimity_game
+
+SAVED = Path(__file__).parent / "certificates" / "lion-v1.json"
+LION = json.loads(SAVED.read_text())
+
+
+def places(data, path=()):
+    yield path
+    entries = (
+        data.items()
+        if isinstance(data, dict)
+        else enumerate(data)
+        if isinstance(data, list)
+        else ()
+    )
+    for key, value in entries:
+        yield from places(value, (*path, key))
+
+
+def at(data, path):
+    for key in path:
+        data = data[key]
+    return data
+
+
+def edited(path, value, original=LION):
+    data = copy.deepcopy(original)
+    at(data, path[:-1])[path[-1]] = value
+    return data
+
+
+def test_a_certificate_of_version_1_still_verifies():
+    verification = verify(SAVED)
+    assert verification.to_json()["payoffs"] == {"colour": "30", "ears": "-5", "whiskers": "55"}
+    assert all(name in str(verification) for name in LION["axioms"])
+
+
+def test_changing_any_number_fails_and_names_the_step():
+    numbers = [p for p in places(LION) if str(at(LION, p)).lstrip("-").replace("/", "").isdigit()]
+    numbers = [path for path in numbers if isinstance(at(LION, path), str)]
+    assert len(numbers) > 100
+    for path in numbers:
+        verification = verify(edited(path, str(Fraction(at(LION, path)) + 1)))
+        assert not verification.valid, path
+        assert "step " in verification.fault
+
+
+@pytest.mark.parametrize("name", ["efficiency", "symmetry", "marginality", "fairness", "os:system"])
+def test_relabelling_an_axiom_fails_and_names_the_step(name):
+    for path in places(LION):
+        if path[-1:] == ("axiom",) and at(LION, path) != name:
+            relabelled = edited(("axioms",), [*LION["axioms"], name], edited(path, name))
+            assert verify(relabelled).fault.startswith(f"step {path[1] + 1}:")
+
+
+@pytest.mark.parametrize(
+    ("key", "extra"),
+    [
+        ("games", {**LION["games"], "spare": {"dividends": {}}}),
+        ("axioms", [*LION["axioms"], "additivity"]),
+        ("steps", [*LION["steps"], LION["steps"][0]]),
+    ],
+)
+def test_nothing_unused_is_allowed(key, extra):
+    assert "is not used" in verify(edited((key,), extra)).fault
+
+
+junk = st.recursive(
+    st.none() | st.booleans() | st.integers(-2, 30) | st.text(max_size=3),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=2), inner, max_size=2)
+    ),
+    max_leaves=4,
+)
+PLACES = list(places(LION))[1:]
+pieces = st.sampled_from(PLACES).map(lambda path: copy.deepcopy(at(LION, path)))
+
+
+@settings(max_examples=600)
+@given(st.sampled_from(PLACES), junk | pieces | st.sampled_from(list(AXIOMS)), st.booleans())
+def test_any_edit_is_refused_or_leaves_a_true_claim(path, value, delete):
+    data = edited(path, value)
+    if delete:
+        del at(data, path[:-1])[path[-1]]
+    try:
+        verification = verify(data)
+    except InputError:
+        return
+    if verification:
+        shown = verification.established
+        assert shown.payoffs == shapley_value(shown.game)
+    assert verification.document().text()
+
+
+@given(st.binary() | st.text().map(lambda text: text.encode(errors="ignore")))
+def test_any_bytes_get_a_clear_error(tmp_path_factory, data):
+    path = tmp_path_factory.getbasetemp() / "bytes.json"
+    path.write_bytes(data)
+    with pytest.raises(InputError):
+        verify(path)
+
+
+def alone(steps, v, payoffs, **games):
+    return verify(
+        writing.certificate(v.players, writing.payoffs_claim("v", v, payoffs), games, steps)
+    )
+
+
+def test_an_inequality_is_not_an_equation_and_cannot_be_turned_round():
+    v, w = Game.from_array([0, 5]), Game.from_array([0, 1])
+    grows, known = by_axiom("strong-monotonicity", v="v", w="w", i=1), by_axiom("efficiency", v="w")
+    one_way = {"shows": statement([("v", 1, 1)], "=", 1), "by": [grows, known]}
+    turned = one_way | {"conversely": [grows | {"times": "-1"}, known | {"times": "-1"}]}
+    swapped = by_axiom("strong-monotonicity", v="w", w="v", i=1)
+    unmet = one_way | {"conversely": [swapped, known | {"times": "-1"}]}
+    circular = one_way | {"by": [by_step(1)]}
+    for step, fault in [
+        (one_way, "≥"),
+        (turned, "multiplied"),
+        (unmet, "premise"),
+        (circular, "before"),
+    ]:
+        assert fault in alone([step], v, {1: 1}, w=w).fault
+
+
+def test_a_contradiction():
+    v = Game.from_array([0, 1, 1, 0])
+    floors = [by_axiom("individual-rationality", v="v", i=i) for i in v.players]
+    step = {"shows": statement([], "≥", 2), "by": [*floors, by_axiom("efficiency", -1, v="v")]}
+    claim = {"kind": "contradiction"}
+    assert "No rule" in str(verify(writing.certificate(v.players, claim, {"v": v}, [step])))
+    fine = {"v": unanimity_game(2, [1, 2])}
+    harmless = step | {"shows": statement([], "≥", -1)}
+    assert (
+        "not a contradiction"
+        in verify(writing.certificate(v.players, claim, fine, [harmless])).fault
+    )
+
+
+def test_a_users_axiom_comes_only_from_the_command_line(cli, tmp_path):
+    Path("own.py").write_text(
+        "from axioms import *\n"
+        "def exhaustive(phi: Rule, v: Game):\n"
+        "    return sum(phi(v).values()) == v(v.players) - v.baseline\n"
+    )
+    text = json.dumps(derive(Game.from_array([0, 1, 2, 5])).certificate)
+    Path("own.json").write_text(text.replace('"efficiency"', '"exhaustive"'))
+    Path("sly.json").write_text(text.replace('"efficiency"', '"own.py:exhaustive"'))
+    assert "(your own)" in cli("verify", "own.json", "--axiom", "own.py:exhaustive").out
+    assert cli("verify", "own.json").code == cli("verify", "sly.json").code == 1
+
+
+def test_the_checker_loads_no_solver_and_no_prover():
+    code = f"import sys, proofs; assert proofs.verify({str(SAVED)!r}); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"z3", "sympy", "flint", "proofs.young", "proofs.reasoning"} & set(loaded)
