@@ -64,7 +64,7 @@ class Rival(NamedTuple):
     violation: Violation
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Exercise(Explained):
     """A problem sheet. It gives no answer away: those are in its `solution()`."""
 
@@ -75,6 +75,9 @@ class Exercise(Explained):
     @property
     def label(self) -> str:
         return f"{counted(len(self.game.players), 'player')}, seed {self.seed}"
+
+    def __repr__(self) -> str:
+        return f"<Exercise for {self.label}>"
 
     def solution(self) -> "Solution":
         """The worked solution, with its derivation checked and the kept axioms proved."""
@@ -133,12 +136,15 @@ class Exercise(Explained):
         yield Columns([[worth_table(self.rival.games)], [rule, Bullets(tasks)]])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Solution(Explained):
     exercise: Exercise
     derivation: Derivation
     kept: list[str]
     """The axioms that are proved for the rival rule, on games of up to three players."""
+
+    def __repr__(self) -> str:
+        return f"<Solution for {self.exercise.label}>"
 
     def to_json(self) -> dict[str, Any]:
         rule, games, violation = self.exercise.rival

@@ -71,7 +71,7 @@ class Waterfall(NamedTuple):
     """A figure that climbs from the baseline by one payoff at a time."""
 
     baseline: Fraction
-    steps: Sequence[tuple[str, Fraction]]
+    steps: Sequence[tuple[str | int, Fraction]]
 
 
 class Node(NamedTuple):

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from shapley.document.formula import Formula
-from shapley.document.text import printable
+from shapley.document.text import printable, shortened
 from shapley.document.typesetting import Atom, Group, terms
 
 _GREEK = (
@@ -49,11 +49,13 @@ _GROUPS = {
     "struck": r"\struck{{{}}}",
 }
 _LONGEST_WORD = 24
+# TeX stops at a box over 16,383 pt wide or high, so absurdly long text loses its middle.
+_LONGEST_IN_FORMULA, _LONGEST_TEXT = 400, 10_000
 
 
 def escape(text: str) -> str:
     """`text` as TeX prints it. A line may break inside a word that is too long for a column."""
-    safe = unicodedata.normalize("NFC", printable(text))
+    safe = unicodedata.normalize("NFC", shortened(printable(text), _LONGEST_TEXT))
     return re.sub(r"[^ ]+", lambda word: _word(word[0]), safe)
 
 
@@ -102,5 +104,6 @@ def _atom(atom: Atom) -> str:
     if kind != "name" and (text in _MATH or re.fullmatch(r"[A-Za-z+=<>()|,/!]|[0-9.]+", text)):
         body = _MATH.get(text, text)
     else:
-        body = (r"\textit{%s}" if kind == "letter" else r"\text{%s}") % escape(text)
+        command = r"\textit" if kind == "letter" else r"\text"
+        body = f"{command}{{{escape(shortened(text, _LONGEST_IN_FORMULA))}}}"
     return rf"\infix{{{body}}}" if kind == "infix" else f"{{{body}}}" if kind == "tight" else body

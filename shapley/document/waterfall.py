@@ -60,7 +60,7 @@ def signed(amount: Fraction) -> str:
 
 def _largest(figure: Waterfall) -> list[tuple[str, Fraction]]:
     """The payoffs in their order, with the smallest of very many gathered into one."""
-    steps = list(figure.steps)
+    steps = [(str(name), amount) for name, amount in figure.steps]
     if len(steps) <= MOST_BARS:
         return steps
     ranked = sorted(range(len(steps)), key=lambda k: -abs(steps[k][1]))

@@ -25,7 +25,7 @@ def test_no_name_stops_or_steers_the_compiler(pdflatex, everywhere):
         "a\n\nb\r\0\x1b\x7f\u2028\ud800",
         "лев 🦁 أسد q\u0301",
         "",
-        "x" * 3_000,
+        "W" * 300_000,
     ]
     blocks = [block for name in names for block in everywhere(name)]
     symbol = Paragraph(f.number(sympy.Symbol(r"\end{document}_%") ** 2))
