@@ -14,7 +14,7 @@ from axioms.logic.valuation import Valuation
 from axioms.notation import argument_formula, formula, game_names, game_symbol
 from axioms.parameters import Arguments, Kind, assignment, unknowns
 from shapley import Game
-from shapley.document import Block, Document, Explained, Inline, Mark, Paragraph, Table
+from shapley.document import Block, Columns, Document, Explained, Inline, Paragraph, Table, joined
 from shapley.document.formula import Formula, number, row
 from shapley.document.games import MOST_ROWS, left_out, worth_table
 from shapley.document.terminal import plain
@@ -78,44 +78,39 @@ class Violation(Explained):
         return [paid, number(self.amount), f" too {direction}."]
 
     def blocks(self) -> Iterator[Block]:
-        every = {name: game for name, (game, _) in self.payoffs.items()}
-        every = {**self.games, **every}
-        for players in dict.fromkeys(game.players for game in every.values()):
-            yield worth_table({name: v for name, v in every.items() if v.players == players})
-        chosen: list[Inline] = []
-        for name, value in self.arguments.items():
-            chosen += [
-                ", " if chosen else "Take ",
-                row(game_symbol(name), "=", argument_formula(value)),
-            ]
-        lead = [*chosen, ". "] if chosen else []
-        if self.premises:
-            yield Paragraph([*lead, "The premise holds:"])
-            rows = [
-                [f.statement, row(number(f.left), f.sign, number(f.right))] for f in self.premises
-            ]
-            yield Table(["premise", "here"], rows[:_MOST_PREMISES])
-            yield from left_out(len(rows) - _MOST_PREMISES, "like these")
-            lead = []
-        if self.payoffs:
-            yield Paragraph([*lead, "The rule pays:"])
-            paid = list(dict.fromkeys(i for _, x in self.payoffs.values() for i in x))
-            shown = paid if len(paid) <= MOST_ROWS else list(self.wronged[:MOST_ROWS])
-            columns: list[Inline] = [["in ", game_symbol(name)] for name in self.payoffs]
-            yield Table(
-                ["player", *columns],
-                [
-                    [str(i), *(number(x[i]) if i in x else "" for _, x in self.payoffs.values())]
-                    for i in shown
-                ],
-                align="lr",
-            )
-        verdict: list[Inline] = [Mark("So ", "bad"), self._harm()]
+        games = {**self.games, **{name: game for name, (game, _) in self.payoffs.items()}}
+        worths = [
+            worth_table({name: v for name, v in games.items() if v.players == players})
+            for players in dict.fromkeys(game.players for game in games.values())
+        ]
+        yield Columns([worths, list(self._evidence())])
+        conclusion: list[Inline] = ["So ", self._harm()]
         if self.demand:
             statement, left, sign, right = self.demand
             found = row(number(left), OPPOSITE[sign], number(right))
-            verdict = ["The axiom demands ", statement, ", but ", found, ": ", self._harm()]
-        yield Paragraph(verdict)
+            conclusion = ["The axiom demands ", statement, ", but ", found, ": ", self._harm()]
+        yield Paragraph(conclusion)
+
+    def _evidence(self) -> Iterator[Block]:
+        chosen = [row(game_symbol(k), "=", argument_formula(x)) for k, x in self.arguments.items()]
+        if chosen:
+            yield Paragraph(["Take ", *joined(chosen), "."])
+        if self.premises:
+            rows: list[list[Inline]] = [
+                [fact.statement, row(number(fact.left), fact.sign, number(fact.right))]
+                for fact in self.premises
+            ]
+            yield Table(["the premise", "holds"], rows[:_MOST_PREMISES])
+            yield from left_out(len(rows) - _MOST_PREMISES, "like these")
+        columns = [paid for _, paid in self.payoffs.values()]
+        players = list(dict.fromkeys(i for paid in columns for i in paid))
+        if shown := players if len(players) <= MOST_ROWS else self.wronged[:MOST_ROWS]:
+            titles: list[Inline] = [["in ", game_symbol(name)] for name in self.payoffs]
+            yield Table(
+                ["the rule pays", *titles],
+                [[str(i), *(number(x[i]) if i in x else "" for x in columns)] for i in shown],
+                align="lr",
+            )
 
     def document(self) -> Document:
         return Document(

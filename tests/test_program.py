@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -69,7 +70,8 @@ def test_the_table_links_each_failure_to_its_counterexample(cli):
         ("banzhaf", "refuted"),
     ]
     page = Path("t.html").read_text()
-    assert page.count('verdict-1"') == 2
+    (anchor,) = re.findall(r'href="#([^"]+)"', page)
+    assert "The axiom demands" in page.partition(f'id="{anchor}"')[2]
 
 
 def test_every_catalog_entry_is_listed_with_its_definition(cli):
@@ -115,7 +117,8 @@ def test_a_malformed_certificate_is_bad_input(cli):
 
 
 def test_the_value_command_loads_nothing_heavy():
-    code = "import sys; from shapley.commands.program import run; run(['value', 'lion']); print(*sys.modules)"
+    code = "import sys; from shapley.commands.program import run\n"
+    code += "run(['value', 'lion']); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"z3", "sympy", "hypothesis", "rich", "axioms", "proofs"} & set(loaded)
 

@@ -17,7 +17,7 @@ from shapley.players import Player
 @axiom(reference="Shapley 1953")
 def efficiency(phi: Rule, v: Game) -> Claim:
     """The payoffs and the baseline add up to the worth of everyone together."""
-    paid: Real = sum(phi(v).values())
+    paid: Real = sum(phi(v).values(), Real(0))
     to_share: Real = v(v.players) - v.baseline
     return paid == to_share
 

@@ -69,6 +69,8 @@ def sample(
     ):
         set_hypothesis_home_dir(scratch)
         search()
-    if failures and isinstance(failures[-1], UndefinedError):
-        raise failures[-1]
-    return describe(failures[-1]) if failures else tried
+    if not failures:
+        return tried
+    if isinstance(smallest := failures[-1], UndefinedError):
+        raise smallest
+    return describe(smallest)

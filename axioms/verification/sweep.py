@@ -31,7 +31,6 @@ class VerdictTable(Verdicts):
         raise InputError(f"the table has no verdict on {rule} and {axiom}")
 
     def document(self) -> Document:
-        rules = list(dict.fromkeys(verdict.rule for verdict in self))
         rows: dict[str, list[Inline]] = {}
         details: list[Block] = []
         for k, verdict in enumerate(self):
@@ -40,14 +39,9 @@ class VerdictTable(Verdicts):
                 details.append(verdict.section(f"verdict-{k}", detail=True))
                 cell = Link(cell, f"verdict-{k}")
             rows.setdefault(verdict.axiom, [verdict.axiom]).append(cell)
-        # Many names would make the table too wide, so then the columns are numbered.
-        numbered = sum(map(len, rules)) > 64
-        header = [str(k) if numbered else name for k, name in enumerate(rules, start=1)]
         domains = {verdict.rule: verdict.domain for verdict in self}
         legend: list[Inline] = [
-            f"{k}. " * numbered + name + f", on the domain {domain}" * (domain != "all")
-            for k, (name, domain) in enumerate(domains.items(), start=1)
-            if numbered or domain != "all"
+            f"{name}: on the domain {domain}" for name, domain in domains.items() if domain != "all"
         ]
         key = (
             "✓n: proved for all real games of 1 to n players with "
@@ -56,7 +50,7 @@ class VerdictTable(Verdicts):
             "`shapley check RULE AXIOM` shows a cell's counterexample or reason, as do the links "
             "in the web page."
         )
-        table = Table(["axiom", *header], list(rows.values()), align="lc")
+        table = Table(["axiom", *domains], list(rows.values()), align="lc")
         return Document(
             "Rules × axioms",
             [table, *([Bullets(legend)] if legend else []), Paragraph(key), *details],

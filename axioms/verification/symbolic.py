@@ -158,13 +158,13 @@ class _Question:
     @cached_property
     def setting(self) -> Claim:
         """All games lie in the domain, and payoffs that are still unknown are the rule's."""
-        prover, claims = self.prover, []
+        prover = self.prover
         called = list(map(self._game, range(len(self.instance.calls))))
         games = {
             id(v): v for v in [*map(self.general.get, self.axiom.named(Kind.GAME)), *called] if v
         }
         try:
-            claims += map(prover.domain.constraint, games.values())
+            claims = list(map(prover.domain.constraint, games.values()))
         except Unfollowable as obstacle:
             raise Unfollowable(f"the domain {obstacle}") from None
         for call, game in enumerate(called):

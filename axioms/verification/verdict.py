@@ -92,7 +92,8 @@ class Verdict(Explained):
                 yield f"On this game of {counted(size, 'player')}, the rule {self.reason}."
                 return
             case "tested":
-                yield f"No counterexample in {counted(self.cases, 'case')} among {self._games(size)}."
+                yield f"No counterexample in {counted(self.cases, 'case')}"
+                yield f"among {self._games(size)}."
                 yield f"There is no proof, because {self.reason}."
             case "unknown":
                 yield f"Not settled, because {self.reason}."

@@ -62,12 +62,13 @@ def test_changing_any_number_fails_and_names_the_step():
         assert "step " in verification.fault
 
 
-@pytest.mark.parametrize("name", ["efficiency", "symmetry", "marginality", "fairness", "os:system"])
+@pytest.mark.parametrize("name", ["efficiency", "symmetry", "desirability", "fairness", "os:system"])
 def test_relabelling_an_axiom_fails_and_names_the_step(name):
     for path in places(LION):
         if path[-1:] == ("axiom",) and at(LION, path) != name:
             relabelled = edited(("axioms",), [*LION["axioms"], name], edited(path, name))
-            assert verify(relabelled).fault.startswith(f"step {path[1] + 1}:")
+            for forged in (edited(path, name), relabelled):
+                assert verify(forged).fault.startswith(f"step {path[1] + 1}:")
 
 
 @pytest.mark.parametrize(

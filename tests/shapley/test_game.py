@@ -56,7 +56,7 @@ def test_games_add_by_label_not_by_position():
         (lambda: Game.from_mapping({("a",): 1, ("a", "b"): 2}), "'b'"),
         (lambda: Game.from_mapping({"a": 1, "b": 1, "a+b": 2, "b+a": 3}), "twice"),
         (lambda: Game.from_mapping({("a",): float("nan")}), "finite"),
-        (lambda: Game.from_mapping({("a",): None}), "not a number"),
+        (lambda: Game.from_mapping({("a",): []}), "not a number"),
         (lambda: Game.from_mapping({}), "at least one player"),
         (lambda: Game.from_array([0, 1, 2, 3, 4]), "got 5"),
         (lambda: Game.from_array(np.array([0, np.inf])), "finite"),

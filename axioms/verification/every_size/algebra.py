@@ -28,7 +28,7 @@ def expression(number: Any) -> Any:
 
     def of_atom(atom: Atom) -> Any:
         if not isinstance(atom, Operation):
-            return 1 if atom == ONE else (n, s)[SIZES.index(atom)]  # type: ignore[arg-type]
+            return 1 if atom == ONE else (n, s)[SIZES.index(atom)]
         if atom.name not in _FUNCTIONS:
             raise Unfollowable("the weights round, or take a maximum: write that with `if`")
         return _FUNCTIONS[atom.name](*map(expression, atom.arguments))

@@ -88,7 +88,7 @@ def test_a_proof_is_never_contradicted_by_a_game(amount, games):
 @pytest.mark.parametrize("rule", [rules.nucleolus, rules.prenucleolus])
 @given(st.integers(1, 5).flatmap(lambda n: st.lists(numbers, min_size=2**n, max_size=2**n)))
 def test_only_the_codes_answer_meets_the_specification(rule, table):
-    v = Game.from_array(table[:-1] + [table[-1] + 4])
+    v = Game.from_array([*table[:-1], table[-1] + 4])
     if not declared_domain(rule) or v in declared_domain(rule):
         claim, paid = specification(rule), rule(v)
         assert claim(v, paid) is True
