@@ -1,0 +1,37 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint benchmark libraries
+
+demo: $(VENV)/.core
+	$(BIN)/shapley value lion
+	$(BIN)/shapley check shapley
+	$(BIN)/shapley check equal-division strong-monotonicity; test $$? -eq 1
+	$(BIN)/shapley derive lion --certificate $(VENV)/lion.json
+	$(BIN)/shapley verify $(VENV)/lion.json
+
+test: $(VENV)/.group-test
+	$(BIN)/pytest -n auto
+
+lint: $(VENV)/.group-test $(VENV)/.group-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: $(VENV)/.group-peers
+	$(BIN)/python benchmarks/run.py $(ONLY)
+
+# With these installed, `make test` also audits shap, shapiq and shapley-value.
+libraries: $(VENV)/.group-libraries
+
+$(VENV)/.core: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet "pip>=25.1"
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.group-%: $(VENV)/.core
+	$(BIN)/python -m pip install --quiet --editable ".[cvc5,dask,plot]" --group $*
+	touch $@

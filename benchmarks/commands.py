@@ -1,0 +1,4 @@
+COMMANDS = []
+
+
+def write_inputs(folder): ...
