@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from itertools import count, islice
+from operator import countOf
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -12,13 +13,15 @@ from shapley import listing
 from shapley.errors import InputError, quoted
 from shapley.files import storage
 from shapley.files.numerals import Place
-from shapley.files.sheet import Sheet
+from shapley.files.sheet import Sheet, folded
 from shapley.kernels.limbs import Array
 from shapley.limits import Limit
 
 TABLE_BYTES = Limit(2**29, "bytes in a data table")
 
 Cells = Iterable[Any]
+
+_TOTALS = frozenset({"total", "totals", "grand total", "sum"})
 
 
 class Observations(NamedTuple):
@@ -49,8 +52,25 @@ def from_file(path: str | PathLike[str], output: Any) -> tuple[Observations, Any
     if not isinstance(output, str | int):
         raise InputError("the output for a file is a column's name; for a function, pass rows")
     sheet = Sheet(storage.read_text(path, TABLE_BYTES), [str(output)])
-    names = [name or f"column {k}" for k, name in enumerate(sheet.names, start=1)]
-    return Observations(listing.numbered(names), sheet.read, sheet.place, sheet.delimiter), output
+    used = [k for k, name in enumerate(sheet.names) if name or not sheet.is_blank(k)]
+    names = listing.numbered([sheet.names[k] or f"column {k + 1}" for k in used])
+
+    def read(positions: Sequence[int]) -> Sequence[Cells]:
+        columns = sheet.read([used[k] for k in positions])
+        _refuse_totals(sheet)
+        return columns
+
+    return Observations(names, read, sheet.place, sheet.delimiter), output
+
+
+def _refuse_totals(sheet: Sheet) -> None:
+    """A spreadsheet's last line of totals would pass for one more observation."""
+    for k, cell in enumerate(sheet.last_row):
+        if folded(cell).rstrip(":") in _TOTALS and countOf(sheet.read([k])[0], cell) == 1:
+            raise InputError(
+                f"{sheet.place(-1)}{quoted(cell)} seems to mark a row of totals; "
+                "delete it or, if it is an observation, move it up"
+            )
 
 
 def from_python(table: Any, output: Any) -> tuple[Observations, Any]:
@@ -122,9 +142,8 @@ def _transposed(rows: list[Any]) -> tuple[list[Any], list[Any]]:
 
 def encoded(name: Any, cells: Any, table: Observations, most: float = np.inf) -> Column | None:
     """The column of these cells, or nothing as soon as it has more than `most` values."""
-    if isinstance(getattr(cells, "dtype", None), np.dtype) and cells.dtype.kind in "biuf":
-        if cells.ndim != 1:
-            raise InputError(f"column {quoted(name)}: each cell must hold a single value")
+    kind = getattr(cells, "dtype", None)
+    if isinstance(kind, np.dtype) and kind.kind in "biuf" and cells.ndim == 1:
         values, codes = np.unique(np.asarray(cells), return_inverse=True)
         return Column(name, values.tolist(), codes, table) if len(values) <= most else None
     code: dict[Any, int] = defaultdict(count().__next__)

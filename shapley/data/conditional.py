@@ -1,6 +1,6 @@
 """The game of conditional means: v(S) is the mean output of the rows that agree with one on S."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from os import PathLike
 from pathlib import Path
@@ -16,7 +16,7 @@ from shapley.document import counted
 from shapley.errors import InputError, quoted
 from shapley.files import storage
 from shapley.files.numerals import exact_table
-from shapley.files.sheet import folded, position_of
+from shapley.files.sheet import position_of
 from shapley.game import Game
 from shapley.kernels.limbs import Array
 from shapley.limits import Limit
@@ -28,8 +28,6 @@ from shapley.representations.table import Table
 Empty: TypeAlias = Literal["refuse", "keep", "drop"]
 
 CATEGORIES = Limit(100_000, "different values in a feature that is not binned")
-
-_TOTALS = frozenset({"total", "totals", "grand total", "sum"})
 
 
 def explain(
@@ -118,7 +116,6 @@ def _explanation(
     rows = len(output.codes)
     if not isinstance(row, int | np.integer) or not 1 <= row <= rows:
         raise InputError(f"there is no row {quoted(row)}: the rows are counted from 1 to {rows:,}")
-    _refuse_totals(features, output.table)
     numbers, entry = _outputs(output)
     kept = _complete(features, output, entry, empty)
     x = row - 1
@@ -161,21 +158,12 @@ def _complete(features: list[Feature], output: Column, entry: Array, empty: Empt
     if empty != "keep":
         remedy = "treat empty as a value (--empty keep), or leave such rows out (--empty drop)"
         gaps += [(feature.name, feature.by_row == EMPTY, remedy) for feature in features]
+    kept = np.ones(len(entry), dtype=bool)
     for name, gap, remedy in gaps:
+        kept[gap] = False
         if empty == "refuse" and gap.any():
             raise InputError(
                 f"{output.table.place(int(gap.argmax()))}column {quoted(name)} is empty or NA "
                 f"({counted(int(gap.sum()), 'row')} in all); fill it in, or {remedy}"
             )
-    return np.array([~gap for _, gap, _ in gaps]).all(axis=0)
-
-
-def _refuse_totals(features: Sequence[Feature], table: Observations) -> None:
-    """A spreadsheet's last line of totals would pass for one more observation."""
-    for feature in features:
-        last = len(feature.by_row) - 1
-        alone = np.count_nonzero(feature.by_row == feature.by_row[last]) == 1
-        if alone and folded(feature.label(last)).rstrip(":") in _TOTALS:
-            raise InputError(
-                f"{table.place(last)}{quoted(feature.label(last))} marks a row of totals; delete it"
-            )
+    return kept

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Context
+from fractions import Fraction
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -53,6 +54,11 @@ class Explanation(Explained):
         return rules.shapley(self.game)
 
     @property
+    def baseline(self) -> Worth:
+        """The mean output of all rows."""
+        return self.game.baseline
+
+    @property
     def mean(self) -> Worth:
         """What the payoffs explain: the mean output of the rows with all of this row's features."""
         return self.game(self.game.players)
@@ -64,8 +70,8 @@ class Explanation(Explained):
 
     @property
     def waterfall(self) -> Waterfall:
-        steps = [(f"{name} = {self.instance[name]}", x) for name, x in self.payoffs.items()]
-        return Waterfall(self.game.baseline, steps)
+        steps = [(f"{i} = {self.instance[i]}", _to_show(x)) for i, x in self.payoffs.items()]
+        return Waterfall(self.baseline, steps)
 
     def support(self, features: Members) -> int:
         """How many rows agree with this one on `features`."""
@@ -120,7 +126,7 @@ class Explanation(Explained):
         ]
 
     def _value(self) -> list[Block]:
-        rows: list[list[Inline]] = [["(baseline)", "", _figure(self.game.baseline)]]
+        rows: list[list[Inline]] = [["(baseline)", "", _figure(self.baseline)]]
         rows += [[str(i), self.instance[i], _figure(x)] for i, x in self.payoffs.items()]
         footer: list[Inline] = ["total", "", _figure(self.mean)]
         blocks: list[Block] = [Table(["feature", "value", "payoff"], rows, "llr", footer)]
@@ -150,6 +156,12 @@ class Explanation(Explained):
 def _figure(value: Worth) -> Inline:
     """Means are compared at a glance, which 3549/227 and 1547/66 do not allow."""
     if not 12 < value.denominator < 10_000 or "/" not in readable(value):
-        return number(value)
+        return number(_to_show(value))
     decimal = Context(prec=6).divide(value.numerator, value.denominator)
     return f"{'' if decimal == value else '≈'}{decimal:g}"
+
+
+def _to_show(value: Fraction) -> Fraction:
+    """A million rows give payoffs of 100,000 digits. A figure needs only the leading ones."""
+    spare = min(value.numerator.bit_length(), value.denominator.bit_length()) - 1000
+    return Fraction(value.numerator >> spare, value.denominator >> spare) if spare > 0 else value

@@ -50,10 +50,11 @@ def by_value(column: Column) -> Feature:
     for code, meaning in enumerate(meanings):
         first.setdefault(meaning, code)
     categories = [EMPTY if meaning is None else first[meaning] for meaning in meanings]
-    labels = [str(value).strip() for value in column.values]
+    labels = [" ".join(str(value).split()) for value in column.values]
     merged = [(labels[j], labels[k]) for k, j in enumerate(categories) if j != EMPTY]
-    cased = {meaning.casefold(): meaning for meaning in first if isinstance(meaning, str)}
-    apart = [(text, cased[text.casefold()]) for text in first if isinstance(text, str)]
+    looks = {text: _look(text) for text in first if isinstance(text, str)}
+    last = {look: text for text, look in looks.items()}
+    apart = [(text, last[look]) for text, look in looks.items()]
     notes = [
         *_first_difference(column, merged, "count as one value"),
         *_first_difference(column, apart, "count as different values"),
@@ -79,6 +80,12 @@ def _meanings(column: Column) -> list[Any]:
     return meanings
 
 
+def _look(text: str) -> str:
+    """Texts that look alike are worth a note, but not a guess: Aa and aa are two genotypes."""
+    visible = filter(str.isprintable, unicodedata.normalize("NFKC", text))
+    return "".join(visible).casefold().rstrip(".")
+
+
 def _first_difference(column: Column, pairs: Iterable[tuple[str, str]], verdict: str) -> list[str]:
     for a, b in pairs:
         if a != b:
@@ -98,6 +105,8 @@ def by_bin(column: Column, bins: Bins) -> Feature:
         rows = np.bincount(rank, np.bincount(column.codes)[codes]).astype(np.int64)
         # Equal numbers go where the middle one of them would.
         found = ((2 * rows.cumsum() - rows) * bins // max(2 * rows.sum(), 1))[rank]
+    elif isinstance(bins, str) or not isinstance(bins, Iterable):
+        raise InputError(f"{quoted(bins)} is neither a number of bins nor a list of edges")
     else:
         edges = _floats(list(bins), lambda k: f"the bins of {quoted(column.name)}: ")
         BINS.enforce(len(edges))

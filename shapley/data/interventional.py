@@ -1,11 +1,13 @@
 """The interventional game: v(S) is the mean prediction with S set to the instance's values."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
+from shapley.data.columns import is_empty
 from shapley.data.means import FEATURES, totals
 from shapley.errors import InputError, quoted
 from shapley.game import Game
@@ -86,20 +88,26 @@ def _arrays(background: Array, x: list[Any]) -> Callable[[Array], Array]:
 
 def _frames(background: Any, x: list[Any]) -> Callable[[Array], Any]:
     """As `_arrays`, a column at a time, so that each keeps its type."""
-
-    def column(name: Any, value: Any, present: Array) -> Any:
-        given = background[name]
-        rows = np.arange(len(given))
-        choices = type(given)([*given, value])
-        if getattr(given.dtype, "categories", None) is not None:
-            if value not in given.dtype.categories:
-                raise InputError(f"{quoted(value)} is not a category of column {quoted(name)}")
-            choices = choices.astype(given.dtype)
-        return choices.array.take(np.where(present[:, None], len(rows), rows).ravel())
-
+    rows = np.arange(len(background))
+    choices = {name: _extended(background[name], x[k]) for k, name in enumerate(background.columns)}
     return lambda present: type(background)(
-        {name: column(name, x[k], present[:, k]) for k, name in enumerate(background.columns)}
+        {
+            name: column.array.take(np.where(present[:, [k]], len(rows), rows).ravel())
+            for k, (name, column) in enumerate(choices.items())
+        }
     )
+
+
+def _extended(series: Any, value: Any) -> Any:
+    """A frame's column with `value` at its end, in the column's type if that can hold it."""
+    extended = type(series)([*series, value])
+    if not is_empty(value) and value not in getattr(series.dtype, "categories", [value]):
+        raise InputError(f"{quoted(value)} is not a category of column {quoted(series.name)}")
+    with suppress(ValueError, TypeError, OverflowError):
+        typed = extended.astype(series.dtype)
+        if is_empty(typed.iloc[-1]) if is_empty(value) else typed.tolist()[-1] == value:
+            return typed
+    return extended
 
 
 def _predictions(returned: Any, rows: int) -> Table:

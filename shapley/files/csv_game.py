@@ -27,6 +27,7 @@ def game_from_csv(text: str) -> Game:
     names = list(map(folded, sheet.names))
     cells, numerals = sheet.read([position_of(name, names) for name in _COLUMNS])
     coalitions = list(map(_unguarded, cells))
+    del cells  # A hundred megabytes at 20 players.
     players = listing.players_of(coalitions, in_file=True)
     worths = plainly(list(numerals), sheet.delimiter, listing.naming(coalitions, sheet.place))
     return Game(*listing.by_coalition(coalitions, worths, players, sheet.place))

@@ -39,9 +39,13 @@ class Sheet:
         self._text = text
         self.delimiter, self._header_line, self.names = _header(text, wanted)
         self._lines = array("I")
+        self.last_row: Sequence[str] = ()
 
     def place(self, row: int) -> str:
         return f"line {self._lines[row]}: "
+
+    def is_blank(self, position: int) -> bool:
+        return not any(row[position].strip() for row in self._rows())
 
     def read(self, positions: Sequence[int]) -> list["Cells"]:
         """The columns at these positions. Blank rows are skipped."""
@@ -49,6 +53,7 @@ class Sheet:
         while batch := list(zip(*islice(rows, _BATCH), strict=True)):
             for column, position in zip(columns, positions, strict=True):
                 column.extend(batch[position])
+            self.last_row = [cells[-1] for cells in batch]
         if not self._lines:
             raise InputError(f"line {self._header_line}: there are no rows under this header")
         return columns
@@ -133,9 +138,9 @@ def _header(text: str, wanted: Sequence[str]) -> _Header:
     found = []
     for top in tops.values():
         fits = [row for row in top if names <= set(map(folded, row.names)) and _filled(row) > 1]
-        # A remark such as "Output,danger" is far narrower than the table under it.
-        widest = max(map(_filled, top), default=0)
-        found += [row for row in fits if _filled(row) >= widest - 1][:1] or fits[:1]
+        # A remark such as "Output,danger" is narrower than the table under it.
+        widest = max((len(row.names) for row in top), default=0)
+        found += [row for row in fits if len(row.names) == widest][:1] or fits[:1]
     if not found:
         likeliest = max(chain(*tops.values()), key=_filled, default=None)
         if likeliest is None or not likeliest.names:
