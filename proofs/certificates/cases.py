@@ -103,10 +103,13 @@ def cases(axiom: Axiom, roster: Roster) -> Iterator[Case]:
         yield from cases_at(axiom, general | chosen)
 
 
-def cases_up_to(axiom: Axiom, roster: Roster) -> Iterator[Case]:
-    """The cases for the first player, for the first two, and so on."""
-    for n in range(1, len(roster) + 1):
-        yield from cases(axiom, roster.among((1 << n) - 1))
+def subrosters(roster: Roster) -> list[Roster]:
+    """Every non-empty set of these players, the smallest first."""
+    return [roster.among(mask) for mask in size_order(len(roster)) if mask]
+
+
+def all_cases(axiom: Axiom, roster: Roster) -> Iterator[Case]:
+    return (case for players in subrosters(roster) for case in cases(axiom, players))
 
 
 class Assumptions:

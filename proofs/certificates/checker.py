@@ -11,7 +11,7 @@ from axioms.logic.context import Unfollowable
 from axioms.logic.terms import Atom, Payoff, term
 from axioms.logic.valuation import atoms
 from proofs.certificates import reading
-from proofs.certificates.cases import Assumptions, cases_up_to
+from proofs.certificates.cases import Assumptions, all_cases
 from proofs.certificates.inference import Fact, Inference, InvalidError
 from proofs.certificates.reading import fields, read_game, read_number
 from shapley import Game, dividends
@@ -83,7 +83,7 @@ class _Checker:
         if name not in self.known:
             raise InvalidError(f"the axiom {quoted(name)} is not known: give it with --axiom")
         reading.CASE_PLAYERS.enforce(len(self.roster))
-        pairs = zip_longest(cases_up_to(self.known[name], self.roster), self.data["cases"])
+        pairs = zip_longest(all_cases(self.known[name], self.roster), self.data["cases"])
         with _at("the claim"):
             for number, (case, given) in enumerate(pairs, start=1):
                 if case is None or given is None:
@@ -161,11 +161,10 @@ def _payoffs(proof: Inference, game: Game, claimed: dict[str, Any]) -> dict[Play
 
 def _conclude(proof: Inference, goal: Fact) -> None:
     """The goal must be plainly true, or be given by one step."""
-    for number, fact in enumerate([Fact(term(0), "="), *proof.facts]):
-        if _gives(proof, fact, goal):
-            proof.used.add(("step", number))
-            return
-    raise InvalidError("no step shows one of its conclusions")
+    facts = enumerate([Fact(term(0), "="), *proof.facts])
+    if not (giving := {("step", number) for number, fact in facts if _gives(proof, fact, goal)}):
+        raise InvalidError("no step shows one of its conclusions")
+    proof.used |= giving
 
 
 def _gives(proof: Inference, fact: Fact, goal: Fact) -> bool:

@@ -4,22 +4,40 @@ from pathlib import Path
 
 import click
 
-from proofs import derivation
-from shapley.commands.common import OUTPUT_FILE, load_game, progress, reporting
+import proofs
+from proofs.commands import reasoning
+from shapley.commands.common import Result, load_game, progress, reporting, timeout_option
+from shapley.errors import InputError, quoted
 
 
 @click.command()
 @click.argument("game", required=False)
+@click.argument("more", nargs=-1, metavar="")  # An option takes one word: these are the rest.
 @click.option("--players", type=click.IntRange(1), help="Instead of GAME: all games of this size.")
-@click.option("--certificate", type=OUTPUT_FILE, help="Save the proof for `shapley verify`.")
+@click.option("--axioms", multiple=True, metavar="AXIOM...", help="Search for a proof from these.")
+@reasoning.certificate_option
+@timeout_option
 @reporting
 def derive(
-    game: str | None, players: int | None, certificate: Path | None
-) -> derivation.Derivation:
-    """Derive the payoffs of GAME from Young's three axioms, step by step."""
+    game: str | None,
+    more: tuple[str, ...],
+    players: int | None,
+    axioms: tuple[str, ...],
+    certificate: Path | None,
+    timeout: float,
+) -> Result:
+    """Derive the payoffs of GAME step by step, from Young's three axioms or from others."""
+    if more and not axioms:
+        raise InputError(f"derive takes one game: put --axioms before {quoted(more[0])}")
+    if axioms and (game is None or players):
+        raise InputError("--axioms comes after a GAME: for all games, see `shapley characterize`")
     with progress() as report:
         v = load_game(game) if game is not None else None
-        result = derivation.derive(v, players=players, progress=report)
+        if v and axioms:
+            names = reasoning.axiom_names([*axioms, *more])
+            answer = proofs.justify(v, names, timeout=timeout, progress=report)
+            return reasoning.saving(answer, certificate)
+        result = proofs.derive(v, players=players, progress=report)
     if certificate:
         result.save(certificate)
     return result

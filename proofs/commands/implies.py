@@ -1,0 +1,37 @@
+"""`shapley implies`."""
+
+from pathlib import Path
+
+import click
+
+import proofs
+from proofs.commands import reasoning
+from shapley.commands.common import Result, progress, reporting, timeout_option
+
+
+@click.command()
+@click.argument("axioms", nargs=-1, required=True, metavar="AXIOM...")
+@click.option("--then", required=True, metavar="AXIOM", help="The axiom that is said to follow.")
+@reasoning.players_option
+@reasoning.linear_option
+@reasoning.certificate_option
+@timeout_option
+@reporting
+def implies(
+    axioms: tuple[str, ...],
+    then: str,
+    players: int,
+    linear: bool,
+    certificate: Path | None,
+    timeout: float,
+) -> Result:
+    """Prove that some axioms imply another, or find a rule that shows that they do not.
+
+    An AXIOM is a catalog name or file.py:name.
+    """
+    names = reasoning.axiom_names(axioms)
+    with progress() as report:
+        answer = proofs.implies(
+            names, then, players=players, linear=linear, timeout=timeout, progress=report
+        )
+    return reasoning.saving(answer, certificate)

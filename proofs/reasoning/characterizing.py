@@ -1,0 +1,187 @@
+"""Which rules have these axioms? Cheap examples come first, then proofs, then dearer examples."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
+
+from axioms.catalog import AxiomLike
+from axioms.language import Axiom
+from proofs.reasoning import formulas
+from proofs.reasoning.argument import Argument
+from proofs.reasoning.characterization import Characterization, Necessity
+from proofs.reasoning.clock import Clock
+from proofs.reasoning.demands import Weight
+from proofs.reasoning.pools import Member, Pool, general_game
+from proofs.reasoning.questions import DEFAULT_PLAYERS, certified, effort, find_axioms, roster_of
+from proofs.reasoning.rows import row_of
+from proofs.reasoning.search import Search
+from proofs.reasoning.synthesis import LinearRule, linear_catalog
+from proofs.reasoning.witnesses import Disagreement, Witnesses
+from shapley import rules
+from shapley.players import Roster
+from shapley.progress import Progress, silent
+
+
+def characterize(
+    axioms: Iterable[AxiomLike],
+    *,
+    players: int = DEFAULT_PLAYERS,
+    linear: bool = False,
+    timeout: float = 60,
+    progress: Progress = silent,
+) -> Characterization:
+    """What axioms on the games of up to so many players leave open in games of just so many.
+
+    >>> answer = characterize(["efficiency", "balanced-contributions"], players=3)
+    >>> answer.status, answer.rule
+    ('unique', <Rule shapley>)
+    """
+    question = _Question(find_axioms(axioms), roster_of(players), Clock(timeout, progress), linear)
+    return question.among_linear_rules() if linear else question.among_all_rules()
+
+
+class _Question:
+    def __init__(self, axioms: list[Axiom], roster: Roster, clock: Clock, linear: bool) -> None:
+        self.axioms, self.roster, self.clock, self.linear = axioms, roster, clock, linear
+        self.search = Search(axioms, clock)
+        self.witnesses = Witnesses(roster, clock, linear=linear)
+        self.examples: list[rules.Rule] = []
+        self.general = general_game(roster)
+        self.answer = partial(Characterization, axioms=axioms, players=len(roster), linear=linear)
+
+    def among_all_rules(self) -> Characterization:
+        clock, witnesses, derivation = self.clock, self.witnesses, None
+        with clock.task("looking for linear rules that have the axioms", 0.4):
+            if pair := self.two_rules(witnesses.among_linear(self.axioms)):
+                return self.answer(status="family", examples=pair)
+        with clock.task("deriving the payoffs of the general game", 0.5):
+            derivation = self.search.first_derivation(self.general)
+        if derivation and not self.examples:
+            with clock.task("proving that the derived rule has the axioms", 0.6):
+                self.examples += islice(witnesses.among_linear(self.axioms), 1)
+        if derivation and self.examples:
+            return self.unique(derivation)
+        if not self.examples:
+            with clock.task("looking for a contradiction", 0.8):
+                for pool in self.suspect_pools(derivation):
+                    if clash := self.search.contradiction(pool, self.search.facts(pool)):
+                        proof = certified(clash, self.roster, clock)
+                        return self.answer(status="impossible", argument=clash, certificate=proof)
+        with clock.task("looking for non-linear rules that have the axioms"):
+            if pair := self.two_rules(witnesses.among_others(self.axioms)):
+                return self.answer(status="family", examples=pair)
+        if derivation and self.examples:
+            return self.unique(derivation)
+        known = [f"They are consistent: {rule.name} has them all." for rule in self.examples[:1]]
+        known += ["They fix the payoffs, but no rule was proved to have them."] * bool(derivation)
+        return self.answer(status="unknown", searched=known + effort(clock, self.search, witnesses))
+
+    def two_rules(self, candidates: Iterable[rules.Rule]) -> Disagreement | None:
+        for rule in candidates:
+            self.examples.append(rule)
+            if pair := self.witnesses.disagreement(self.examples[0], rule):
+                return pair
+        return None
+
+    def suspect_pools(self, derivation: Argument | None) -> Iterator[Pool]:
+        """If some axioms fix a rule that breaks another, the clash is where it does so."""
+        if derivation:
+            for rule in islice(self.witnesses.among_linear(derivation.axioms), 1):
+                for violation in filter(
+                    None, (self.witnesses.violation(rule, a) for a in self.axioms)
+                ):
+                    games = [*violation.games.values(), *(v for v, _ in violation.payoffs.values())]
+                    yield from self.search.pools(list(map(Member.of, games)))
+        yield from self.search.small_pools(self.roster)
+        for n in range(1, len(self.roster) + 1):
+            roster = Roster.of(n)
+            terms = {c: row_of(c * (-1) ** c.bit_count()) for c in range(1, roster.everyone + 1)}
+            yield from self.search.pools([Member(roster, terms)])
+
+    def unique(self, derivation: Argument) -> Characterization:
+        certificate = certified(derivation, self.roster, self.clock)
+        carriers = {symbol: c for c, row in self.general.terms.items() for symbol in row}
+        weights = {
+            Weight(self.roster.players, position, carriers.get(symbol, 0)): x
+            for position, paid in enumerate(derivation.payoffs().values())
+            for symbol, x in row_of(paid).items()
+        }
+        derived = LinearRule(weights, self.roster)
+        rule = self.examples[0]
+        if self.witnesses.disagreement(rule, derived):
+            raise AssertionError(f"{rule.name} has the axioms, but not the payoffs that they fix")
+        return self.answer(
+            status="unique",
+            rule=self.by_catalog(rule),
+            dimension=0,
+            formula=formulas.of_rule(derived),
+            argument=derivation,
+            certificate=certificate,
+            independence=self.independence(rule, derivation),
+        )
+
+    def by_catalog(self, rule: rules.Rule) -> rules.Rule:
+        """The catalog's first rule that pays as this affine one does, with all the players."""
+        listed = linear_catalog(self.roster)
+        return next((r for r in listed if not self.witnesses.disagreement(r, rule)), rule)
+
+    def among_linear_rules(self) -> Characterization:
+        witnesses = self.witnesses
+        with self.clock.task("solving for the linear rules"):
+            family = witnesses.algebra.having(self.axioms)
+            if not family.example:
+                return self.answer(status="impossible")
+            pair = self.two_rules(witnesses.among_linear(self.axioms))
+            if self.examples and not family.parameters:
+                rule = self.examples[0]
+                return self.answer(
+                    status="unique",
+                    rule=self.by_catalog(rule),
+                    dimension=0,
+                    formula=formulas.of_family(family),
+                    independence=self.independence(rule, None),
+                )
+            if not witnesses.algebra.incomplete():
+                formula, dimension = formulas.of_family(family), len(family.parameters)
+                return self.answer(
+                    status="family", examples=pair, formula=formula, dimension=dimension
+                )
+            if pair:
+                return self.answer(status="family", examples=pair)
+        return self.answer(status="unknown", searched=effort(self.clock, None, witnesses))
+
+    def independence(self, rule: rules.Rule, derivation: Argument | None) -> list[Necessity]:
+        found = [Necessity(axiom, "not settled") for axiom in self.axioms]
+        for k, axiom in enumerate(self.axioms):
+            with self.clock.task(
+                f"asking whether {axiom.name} is needed", 1 / (len(found) - k) ** 0.5
+            ):
+                found[k] = self.necessity(axiom, rule, derivation) or found[k]
+        return found
+
+    def necessity(
+        self, axiom: Axiom, rule: rules.Rule, derivation: Argument | None
+    ) -> Necessity | None:
+        witnesses, others = self.witnesses, [a for a in self.axioms if a is not axiom]
+
+        def independent(candidates: Iterable[rules.Rule]) -> Necessity | None:
+            for rival in candidates:
+                differs = witnesses.disagreement(rule, rival)
+                if differs and (violation := witnesses.violation(rival, axiom)):
+                    return Necessity(axiom, "independent", rival, violation)
+            return None
+
+        if not derivation:
+            if not witnesses.algebra.having(others).parameters:
+                return Necessity(axiom, "redundant")
+            return independent(witnesses.among_linear(others))
+        if axiom in derivation.axioms:
+            if found := independent(witnesses.among_linear(others)):
+                return found
+            derivation = None
+            with self.clock.task(f"deriving the payoffs without {axiom.name}", 0.5):
+                derivation = self.search.without(axiom).first_derivation(self.general)
+        if derivation:
+            proof = certified(derivation, self.roster, self.clock)
+            return Necessity(axiom, "redundant", certificate=proof)
+        return independent(witnesses.among_others(others))

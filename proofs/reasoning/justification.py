@@ -1,0 +1,98 @@
+"""The payoffs of one game from any axioms, in as few steps as the search finds."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from axioms.catalog import AxiomLike
+from proofs.certificates.symbols import from_sympy, to_sympy
+from proofs.reasoning.argument import Argument
+from proofs.reasoning.clock import Clock
+from proofs.reasoning.pools import Member
+from proofs.reasoning.questions import (
+    PLAYERS,
+    Answer,
+    certified,
+    clash_blocks,
+    effort,
+    find_axioms,
+)
+from proofs.reasoning.rows import row_of
+from proofs.reasoning.search import Search
+from shapley import Game, Payoffs, dividends
+from shapley.document import Block, Document, Paragraph, Section, counted
+from shapley.errors import InputError, quoted
+from shapley.progress import Progress, silent
+
+_LARGEST_RIVAL = 150
+"""Once there is a derivation, a shorter one is sought in pools of up to so many games."""
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Justification(Answer):
+    """The status is `proved`, `impossible` if the axioms were seen to clash, or `unknown`."""
+
+    game: Game
+    payoffs: Payoffs | None = None
+    argument: Argument | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        fixed = self.payoffs.to_json() if self.payoffs else {"baseline": None, "payoffs": None}
+        return (
+            super().to_json()
+            | fixed
+            | (self.argument.to_json() if self.argument else {"steps": []})
+        )
+
+    def document(self) -> Document:
+        return Document("Payoffs from the axioms", list(self._blocks()))
+
+    def _blocks(self) -> Iterator[Block]:
+        games = "v(∅) = 0" if self.game.baseline == 0 else "any baseline"
+        if not self.argument:
+            yield from self.opening("the search could not fix the payoffs of this game.", games)
+        elif not self.payoffs:
+            yield from self.opening("no rule has them all, so they justify no payoffs.", games)
+            yield from clash_blocks(self.argument)
+        else:
+            yield from self.opening("any rule that has them pays this in the game v.", games)
+            yield from self.payoffs.document().blocks
+            yield Section("The games", list(self.argument.game_blocks()))
+            yield Section("The steps", list(self.argument.step_blocks()))
+            yield Paragraph(f"The checker accepted {counted(len(self.argument.steps), 'step')}.")
+
+
+def justify(
+    game: Game, axioms: Iterable[AxiomLike], *, timeout: float = 60, progress: Progress = silent
+) -> Justification:
+    """Derive the payoffs of a game from these axioms. If it has a baseline, so may other games.
+
+    >>> from shapley.classic import lion
+    >>> justify(lion(), ["efficiency", "balanced-contributions"]).payoffs
+    Payoffs({'colour': 30, 'ears': -5, 'whiskers': 55}, baseline=20)
+    """
+    if not isinstance(game, Game):
+        raise InputError(f"justify takes a Game, not {quoted(game)}")
+    PLAYERS.enforce(len(game.players))
+    given, clock = find_axioms(axioms), Clock(timeout, progress)
+    answer = partial(Justification, axioms=given, players=len(game.players), game=game)
+    terms = dividends(game).terms()
+    v = Member(game.roster, {carrier: row_of(from_sympy(d)) for carrier, d in terms.items()})
+    search = Search(given, clock, baseline=0 in terms)
+    found: list[Argument] = []
+    with clock.task("deriving the payoffs"):
+        for pool in search.pools([v]):
+            if found and len(pool) > _LARGEST_RIVAL:
+                break
+            facts = search.facts(pool)
+            if pool.has_numbers and (clash := search.contradiction(pool, facts)):
+                proof = certified(clash, game.roster, clock)
+                return answer(status="impossible", argument=clash, certificate=proof)
+            found += filter(None, [search.derivation(v, pool, facts)])
+    if not found:
+        return answer(status="unknown", searched=effort(clock, search, None))
+    best = min(found, key=lambda argument: (len(argument.steps), len(argument.citations)))
+    payoffs = Payoffs(game, map(to_sympy, best.payoffs().values()))
+    proof = certified(best, game.roster, clock)
+    return answer(status="proved", payoffs=payoffs, argument=best, certificate=proof)

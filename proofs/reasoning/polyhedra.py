@@ -1,0 +1,100 @@
+"""Systems of linear constraints: a point that meets them, or the few that clash, and why."""
+
+from collections.abc import Callable, Collection, Hashable, Sequence
+from typing import Any
+
+import z3
+
+from axioms.logic.terms import ONE
+from proofs.reasoning.clock import Clock, OutOfTime
+from proofs.reasoning.rows import UNIT, Constraint, Echelon, Row, first_unknown, rational, scaled
+
+_SIGNS = {"=": "=", "≥": ">=", ">": ">"}
+
+
+class _System:
+    """Each constraint counts only while all of its guards are assumed."""
+
+    def __init__(self, guarded: Sequence[tuple[Constraint, Collection[Hashable]]]) -> None:
+        self.unknowns: dict[Any, str] = {}
+        self.guards: dict[Hashable, str] = {}
+        lines = [self._assertion(*pair) for pair in guarded]
+        declared = [f"(declare-const {name} Real)" for name in self.unknowns.values()]
+        declared += [f"(declare-const {name} Bool)" for name in self.guards.values()]
+        self.solver = z3.SimpleSolver()
+        self.solver.set("arith.solver", 2)  # The older simplex is far faster on sparse systems.
+        self.solver.from_string("".join(declared + lines))
+
+    def _assertion(self, constraint: Constraint, guards: Collection[Hashable]) -> str:
+        terms = []
+        for key, c in constraint.row.items():
+            text = f"(/ {'(- ' * (c < 0)}{abs(c.numerator)}.0{')' * (c < 0)} {c.denominator}.0)"
+            if key != ONE:
+                text = f"(* {text} {self.unknowns.setdefault(key, f'x{len(self.unknowns)}')})"
+            terms.append(text)
+        off = " ".join(f"(not {self.guards.setdefault(g, f'g{len(self.guards)}')})" for g in guards)
+        return f"(assert (or {off} ({_SIGNS[constraint.sign]} (+ 0.0 {' '.join(terms)}) 0.0)))"
+
+    def core(self, guards: Collection[Hashable], clock: Clock) -> list[Hashable] | None:
+        """Some of the guards that cannot all be assumed, or None if all can."""
+        self.solver.set(timeout=int(1000 * clock.left()) + 1)
+        answer = self.solver.check(*(z3.Bool(self.guards[guard]) for guard in guards))
+        if answer == z3.unknown:
+            interrupted = "keyboard" in self.solver.reason_unknown()
+            raise KeyboardInterrupt if interrupted else OutOfTime
+        if answer == z3.sat:
+            return None
+        names = {literal.decl().name() for literal in self.solver.unsat_core()}
+        return [guard for guard in guards if self.guards[guard] in names]
+
+
+def point(constraints: Sequence[Constraint], clock: Clock) -> Row | None:
+    """Values that meet all the constraints, `ONE` included, or None if there are none."""
+    system = _System([(constraint, ()) for constraint in constraints])
+    if system.core((), clock) is not None:
+        return None
+    model = system.solver.model()
+    values = {
+        key: rational(model.eval(z3.Real(name), model_completion=True).as_string())
+        for key, name in system.unknowns.items()
+    }
+    return {key: x for key, x in values.items() if x} | {ONE: UNIT}
+
+
+def value_at(row: Row, values: Row) -> Any:
+    return sum((c * values[key] for key, c in row.items() if key in values), 0 * UNIT)
+
+
+def clash(
+    constraints: Sequence[Constraint],
+    clock: Clock,
+    groupings: Sequence[Callable[[int], Collection[Hashable]]] = (),
+) -> Row | None:
+    """Multipliers, by position, that add some constraints up to a falsehood (Farkas's lemma).
+
+    None of them can be spared. A grouping says what a constraint depends on, such as its games:
+    those are cut down first, in the order given. None if the constraints have a solution.
+    """
+    kept = list(range(len(constraints)))
+    for needs in (*groupings, lambda k: (k,)):
+        system = _System([(constraints[k], needs(k)) for k in kept])
+        if (core := system.core(list(system.guards), clock)) is None:
+            return None
+        kept = [k for within in [set(core)] for k in kept if within.issuperset(needs(k))]
+        system = _System([(constraints[k], needs(k)) for k in kept])
+        for guard in core[::-1]:
+            if guard in core:
+                smaller = system.core([g for g in core if g != guard], clock)
+                core = core if smaller is None else smaller
+        kept = [k for within in [set(core)] for k in kept if within.issuperset(needs(k))]
+    return _multipliers(constraints, kept)
+
+
+def _multipliers(constraints: Sequence[Constraint], minimal: list[int]) -> Row:
+    """In a minimal clash there is, up to a factor, only one way to cancel the unknowns."""
+    echelon, (*others, last) = Echelon(first_unknown), minimal
+    for k in others:
+        echelon.add(constraints[k].row, k)
+    times = scaled(echelon.explain(constraints[last].row)[1], -1) | {last: UNIT}
+    signed = next((c for k, c in times.items() if constraints[k].sign != "="), 1)
+    return scaled(times, UNIT / min(map(abs, times.values())) * (1 if signed > 0 else -1))

@@ -1,0 +1,134 @@
+"""Pools: finite sets of related games, on which axioms are instantiated."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from itertools import accumulate, product
+from typing import Any, TypeAlias
+
+from axioms.logic.terms import ONE, Variable
+from proofs.reasoning.rows import (
+    PRIME,
+    UNIT,
+    Row,
+    add,
+    fingerprint,
+    number_of,
+    row_of,
+    scaled,
+    weight,
+)
+from shapley import Game, dividends
+from shapley.players import Roster, bits, size_order
+from shapley.representations.sparse import Sparse
+
+Basis: TypeAlias = Mapping[int, Row]
+"""For each carrier T, the dividends of a game: 1 on T, and 0 except on supersets of T."""
+
+
+class Member:
+    """A game in a pool. Each dividend is a row over symbols."""
+
+    def __init__(self, roster: Roster, terms: Mapping[int, Row]) -> None:
+        self.roster = roster
+        self.terms = {carrier: row for carrier, row in terms.items() if row}
+        self.prints = {carrier: fingerprint(row) for carrier, row in self.terms.items()}
+        self.key = roster.players, sum(weight(c) * x for c, x in self.prints.items()) % PRIME
+
+    @staticmethod
+    def of(v: Game) -> "Member":
+        return Member(v.roster, {c: row_of(d) for c, d in dividends(v).terms().items()})
+
+    @cached_property
+    def game(self) -> Game:
+        terms = {c: number_of(self.terms[c]) for c in sorted(self.terms)}
+        return Game(self.roster, Sparse(len(self.roster), terms))
+
+    def plus(self, other: "Member", times: Any = 1) -> "Member":
+        terms = {carrier: dict(row) for carrier, row in self.terms.items()}
+        for carrier, row in other.terms.items():
+            add(terms.setdefault(carrier, {}), row, times)
+        return Member(self.roster, terms)
+
+
+class Pool:
+    """Each game once, the simplest first. `Payoff(k, _)` is paid in `members[k]`."""
+
+    def __init__(self, members: Iterable[Member]) -> None:
+        distinct = {member.key: member for member in members}.values()
+        self.members = sorted(distinct, key=lambda m: (len(m.roster), len(m.terms)))
+        self.position = {member.key: k for k, member in enumerate(self.members)}
+        self.by_players: dict[tuple[Any, ...], list[int]] = {}
+        for k, member in enumerate(self.members):
+            self.by_players.setdefault(member.roster.players, []).append(k)
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+    @property
+    def has_numbers(self) -> bool:
+        """Whether no game has a symbol."""
+        return all(row.keys() == {ONE} for v in self.members for row in v.terms.values())
+
+
+def general_game(roster: Roster) -> Member:
+    """Each dividend is a symbol, and v(∅) = 0."""
+    names = {c: "α_" + roster.name(c).replace("+", "") for c in size_order(len(roster)) if c}
+    return Member(roster, {carrier: {Variable(name): UNIT} for carrier, name in names.items()})
+
+
+def unanimity_basis(n: int) -> Basis:
+    return {carrier: {carrier: UNIT} for carrier in size_order(n)}
+
+
+def standard_basis(n: int) -> Basis:
+    """The games that are 1 on one coalition and 0 on all others, after the constant game."""
+    masks = list(size_order(n))
+    return {
+        T: {S: UNIT * (-1) ** (S ^ T).bit_count() for S in masks if S & T == T} if T else {0: UNIT}
+        for T in masks
+    }
+
+
+def expansion(v: Member, basis: Basis) -> dict[int, Member]:
+    """The terms of the game in this basis, by carrier."""
+    terms = {}
+    for carrier, game in basis.items():
+        if amount := v.terms.get(carrier):
+            terms[carrier] = Member(v.roster, {c: scaled(amount, x) for c, x in game.items()})
+            v = v.plus(terms[carrier], -1)
+    return terms
+
+
+def partial_sums(v: Member, basis: Basis) -> list[Member]:
+    """Each term, and the sums of the first so many: the games of Shapley's proof."""
+    terms = expansion(v, basis).values()
+    return [*terms, *accumulate(terms, Member.plus)]
+
+
+def upper_sums(v: Member, basis: Basis) -> list[Member]:
+    """For each coalition, the terms whose carrier contains it: the games of Young's proof."""
+    terms, sums = expansion(v, basis), []
+    for common in basis:
+        sums.append(Member(v.roster, {}))
+        for carrier, term in terms.items():
+            if carrier & common == common:
+                sums[-1] = sums[-1].plus(term)
+    return sums
+
+
+def small_games(roster: Roster, worths: range, *, monotone: bool) -> Iterator[Member]:
+    """All games with these worths, or all monotone ones."""
+    n, one = len(roster), row_of(1)
+
+    def tables(table: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+        if (mask := len(table)) == 1 << n:
+            yield table
+            return
+        least = max(table[mask ^ 1 << k] for k in bits(mask)) if monotone else worths.start
+        for worth in range(least, worths.stop):
+            yield from tables((*table, worth))
+
+    for table in map(list, tables((0,))):
+        for k, mask in product(range(n), range(1 << n)):
+            table[mask] -= table[mask ^ 1 << k] if mask >> k & 1 else 0
+        yield Member(roster, {mask: scaled(one, d) for mask, d in enumerate(table)})

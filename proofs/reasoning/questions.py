@@ -1,0 +1,186 @@
+"""What the three questions share: reading their input, and checking and telling their answers."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any
+
+from axioms.catalog import AxiomLike, find_axiom
+from axioms.language import Axiom
+from axioms.violation import argument_to_json
+from proofs.certificates import writing
+from proofs.certificates.reading import CASE_PLAYERS
+from proofs.certificates.verification import stated, verify
+from proofs.certificates.writing import Json
+from proofs.reasoning import formulas
+from proofs.reasoning.argument import Argument
+from proofs.reasoning.clock import Clock
+from proofs.reasoning.search import Search
+from proofs.reasoning.synthesis import AlteredRule, LinearRule
+from proofs.reasoning.witnesses import Witnesses
+from shapley import rules
+from shapley.document import Block, Bullets, Explained, Mark, Paragraph, Table, Tone, counted
+from shapley.document import formula as f
+from shapley.document.games import worth_table
+from shapley.errors import InputError, quoted
+from shapley.files.json_game import game_to_json
+from shapley.limits import Limit
+from shapley.numbers import exact_text
+from shapley.players import Roster
+
+PLAYERS = Limit(CASE_PLAYERS.most, "players to reason about sets of axioms")
+DEFAULT_PLAYERS = 4
+
+_OUTCOMES: dict[str, tuple[int, Tone]] = {"unknown": (3, "unsure"), "refuted": (1, "bad")}
+
+
+def find_axioms(axioms: Iterable[AxiomLike] | AxiomLike) -> list[Axiom]:
+    """Certificates go by name, so two axioms cannot share one."""
+    listed: Any = [axioms] if isinstance(axioms, str) or callable(axioms) else axioms
+    found: dict[str, Axiom] = {}
+    for axiom in map(find_axiom, listed):
+        if found.setdefault(axiom.name, axiom).function is not axiom.function:
+            raise InputError(f"two different axioms are called {quoted(axiom.name)}: rename one")
+    if not found:
+        raise InputError("give at least one axiom: see `shapley list`")
+    return list(found.values())
+
+
+def roster_of(players: int) -> Roster:
+    if type(players) is not int or players < 1:
+        raise InputError(f"players is a whole number from 1, not {quoted(players)}")
+    PLAYERS.enforce(players)
+    return Roster.of(players)
+
+
+def checked(certificate: Json, axioms: Sequence[Axiom], clock: Clock) -> Json:
+    if not (verification := verify(certificate, axioms, progress=clock.progress)):
+        raise AssertionError(f"the checker rejects the proof: {verification.fault}")
+    return certificate
+
+
+def certified(argument: Argument, roster: Roster, clock: Clock) -> Json:
+    """The checked certificate that v has its payoffs, or without a v, of a contradiction."""
+    claim = {"kind": "contradiction"}
+    if v := argument.games.get("v"):
+        claim = writing.payoffs_claim("v", v, argument.payoffs())
+    return checked(argument.certificate(roster.players, claim), argument.axioms, clock)
+
+
+def effort(clock: Clock, search: Search | None, witnesses: Witnesses | None) -> list[str]:
+    """What was searched, for an answer that is not settled."""
+    told = []
+    if search and search.tried:
+        pools, largest = counted(len(search.tried), "pool"), counted(max(search.tried), "game")
+        told.append(f"The axioms were instantiated on {pools} of up to {largest}.")
+    if witnesses:
+        others = "" if witnesses.linear else ", as were the catalog's others and altered ones"
+        told.append(f"Linear rules were tried as examples{others}.")
+        told += [
+            f"Part of {axiom.name} is not linear, and only the rest was used to solve for rules."
+            for axiom in witnesses.algebra.incomplete()
+        ]
+    return told + [f"The time ran out while {task}." for task in dict.fromkeys(clock.cut_short)]
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Answer(Explained):
+    """The checker has accepted its `certificate`, if it has one."""
+
+    status: str
+    axioms: Sequence[Axiom]
+    players: int
+    linear: bool = False
+    """Whether the answer is about linear rules only."""
+    certificate: Json | None = None
+    searched: Sequence[str] = ()
+    """If the status is `unknown`: what was tried."""
+    basis = "This rests on exact linear algebra, and says nothing about rules that are not linear."
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.status}{self.among}, players={self.players}>"
+
+    @property
+    def among(self) -> str:
+        return " among linear rules" * self.linear
+
+    @property
+    def exit_code(self) -> int:
+        return _OUTCOMES.get(self.status, (0,))[0]
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the certificate."""
+        if not self.certificate:
+            raise InputError(f"there is no certificate for the answer: {self.status}{self.among}")
+        writing.save(self.certificate, path)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "status": self.status,
+            "among": "linear rules" if self.linear else "all rules",
+            "axioms": [axiom.name for axiom in self.axioms],
+            "players": self.players,
+            "certified": self.certificate is not None,
+            "searched": list(self.searched),
+        }
+
+    def opening(self, finding: str, games: str = "v(∅) = 0") -> Iterator[Block]:
+        """The axioms, the games that they bind, and the answer."""
+        most = counted(self.players, "player")
+        yield Paragraph(f"Take these axioms, for all real games of up to {most} with {games}:")
+        yield Bullets(list(map(stated, self.axioms)))
+        tone = _OUTCOMES[self.status][1] if self.status in _OUTCOMES else "good"
+        yield Paragraph([Mark(self.status + self.among, tone), f": {finding}"])
+        if self.searched:
+            yield Bullets(list(self.searched))
+
+
+def clash_blocks(argument: Argument) -> Iterator[Block]:
+    names = ", ".join(axiom.name for axiom in argument.axioms)
+    yield Paragraph(f"The clash needs {names}, in {counted(len(argument.games), 'game')}:")
+    yield from argument.game_blocks()
+    yield from argument.sum_blocks()
+    yield Paragraph("The checker accepted this, and no line of it can be left out.")
+
+
+def rule_blocks(rule: rules.Rule) -> Iterator[Block]:
+    """What a rule is, in games of all the players."""
+    if isinstance(rule, LinearRule):
+        yield Paragraph(f"With {counted(len(rule.roster), 'player')}, {rule.name} that pays:")
+        yield from formulas.of_rule(rule).blocks()
+    elif isinstance(rule, AlteredRule):
+        yield from rule_blocks(rule.base)
+        games = {chr(ord("a") + k): game for k, (game, _) in enumerate(rule.extra)}
+        yield Paragraph("It is altered in these games only, where it pays so much more:")
+        yield worth_table(games)
+        columns = zip(rule.extra[0][0].players, *(extra for _, extra in rule.extra), strict=True)
+        rows = [[f.Name(str(i)), *map(f.number, more)] for i, *more in columns]
+        yield Table(["player", *map(f.symbol, games)], rows, align="lr")
+    else:
+        yield Paragraph([Mark(rule.name), f": {rule.definition}"])
+
+
+def rule_json(rule: rules.Rule) -> dict[str, Any]:
+    """Enough to rebuild the rule. A linear one is given by its payoffs in unanimity games."""
+    found: dict[str, Any] = {"name": rule.name}
+    if isinstance(rule, LinearRule):
+        found["formula"] = formulas.of_rule(rule).to_json()["payoffs"]
+        found["weights"] = [
+            {
+                "players": list(players),
+                "player": players[position],
+                "carrier": Roster.of(players).name(carrier) if carrier else None,
+                "payoff": exact_text(x),
+            }
+            for (players, position, carrier), x in rule.weights.items()
+        ]
+    if isinstance(rule, AlteredRule):
+        found["base"] = rule_json(rule.base)
+        found["extra"] = [
+            {
+                "game": game_to_json(v),
+                "payoffs": argument_to_json(dict(zip(v.players, map(str, x), strict=True))),
+            }
+            for v, x in rule.extra
+        ]
+    return found

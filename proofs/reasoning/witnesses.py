@@ -1,0 +1,115 @@
+"""Rules that are proved to have some axioms, from the catalog or made up."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple, cast
+
+from axioms.catalog.partial_rules import declared_domain, specification
+from axioms.evaluation import UndefinedError
+from axioms.language import Axiom
+from axioms.logic.context import Unfollowable
+from axioms.verification.symbolic import Prover
+from axioms.violation import Violation
+from proofs.certificates.cases import subrosters
+from proofs.reasoning.clock import Clock
+from proofs.reasoning.linear import LinearRules, is_explicit
+from proofs.reasoning.rows import Row
+from proofs.reasoning.synthesis import AlteredRule, LinearRule, alterations, linear_catalog
+from shapley import Game, Payoffs, rules
+from shapley.game import unanimity_game
+from shapley.players import Roster, size_order
+
+_MOST_SYNTHESISED = 4
+
+
+class Disagreement(NamedTuple):
+    """Two rules, and a game in which they pay differently."""
+
+    rules: tuple[rules.Rule, rules.Rule]
+    game: Game
+
+    @property
+    def payoffs(self) -> list[Payoffs]:
+        return [rule(self.game) for rule in self.rules]
+
+
+class Witnesses:
+    """For the games among some players. With `linear`, exact linear algebra stands for proof."""
+
+    def __init__(self, roster: Roster, clock: Clock, *, linear: bool = False) -> None:
+        self.roster, self.clock, self.linear = roster, clock, linear
+        self.algebra = LinearRules(roster, clock, constants=not linear)
+        self._provers: dict[rules.Rule, Prover] = {}
+        self._verdicts: dict[tuple[rules.Rule, Axiom], Violation | bool] = {}
+
+    def verdict(self, rule: rules.Rule, axiom: Axiom) -> Violation | bool:
+        """A real violation, or whether the axiom is proved for every set of the players."""
+        if (rule, axiom) not in self._verdicts:
+            self.clock.progress(f"does {rule.name} have {axiom.name}?")
+            self._verdicts[rule, axiom] = self._decide(rule, axiom)
+        return self._verdicts[rule, axiom]
+
+    def _decide(self, rule: rules.Rule, axiom: Axiom) -> Violation | bool:
+        prover = self._provers.setdefault(rule, Prover(rule))
+        rosters = subrosters(self.roster)
+        if axiom.is_neutral and (type(rule) is rules.SizeWeighted or specification(rule)):
+            rosters = [Roster.of(n) for n in range(1, len(self.roster) + 1)]
+        deadline = self.clock.deadline - self.clock.left() / 2
+        try:
+            found = (prover.refute(axiom, cast(Any, r.players), deadline) for r in rosters)
+            return next(filter(None, found), True)
+        except (Unfollowable, UndefinedError):
+            return False
+
+    def violation(self, rule: rules.Rule, axiom: Axiom) -> Violation | None:
+        verdict = self.verdict(rule, axiom)
+        return verdict if isinstance(verdict, Violation) else None
+
+    def _has(self, rule: rules.Rule, axioms: Sequence[Axiom]) -> bool:
+        if self.linear:  # Only an axiom that the algebra does not cover in full needs the prover.
+            is_member = isinstance(rule, LinearRule) or all(
+                is_explicit(row) and sign == "≥" for row, sign in self.algebra.having(axioms).bounds
+            )
+            axioms = [a for a in axioms if not (is_member and self.algebra.demands(a).complete)]
+        known_first = sorted(axioms, key=lambda axiom: (rule, axiom) not in self._verdicts)
+        return all(self.verdict(rule, axiom) is True for axiom in known_first)
+
+    def among_linear(
+        self, axioms: Sequence[Axiom], breaking: Axiom | None = None
+    ) -> Iterator[rules.Rule]:
+        """The catalog's first. Of those made up, the first aim at `breaking` that axiom."""
+        family = self.algebra.having(axioms)
+        if not family.example:
+            return
+        for rule, weights in linear_catalog(self.roster).items():
+            if family.may_contain(weights) and self._has(rule, axioms):
+                yield rule
+        sources: list[Iterable[Row]] = [family.members()]
+        if breaking:
+            wanted = self.algebra.demands(breaking).constraints
+            sources.insert(0, family.violating(c for c in wanted if is_explicit(c.row)))
+        for source in sources:
+            for weights in islice(source, _MOST_SYNTHESISED):
+                if self._has(made := LinearRule(weights, self.roster), axioms):
+                    yield made
+
+    def among_others(self, axioms: Sequence[Axiom]) -> Iterator[rules.Rule]:
+        """Non-linear rules, whose proofs take longer. A witness is defined on every game."""
+        if self.linear:
+            return
+        linear = linear_catalog(self.roster)
+        others = [r for r in rules.CATALOG.values() if r not in linear and not declared_domain(r)]
+        yield from (r for r in others if not specification(r) and self._has(r, axioms))
+        for base in islice(self.among_linear(axioms), 1):
+            yield from (r for r in alterations(base, self.roster) if self._has(r, axioms))
+        yield from (r for r in others if specification(r) and self._has(r, axioms))
+
+    def disagreement(self, first: rules.Rule, second: rules.Rule) -> Disagreement | None:
+        """In a game of all the players. Affine rules that agree on these games agree on all."""
+        players, members = self.roster.players, self.roster.members
+        games = [unanimity_game(players, members(c)) for c in size_order(len(players)) if c]
+        games += [0 * games[0], Game.from_function(players, lambda S: sum(S) ** 2 % 7)]
+        for rule in (first, second):
+            games += [game for game, _ in rule.extra] if isinstance(rule, AlteredRule) else []
+        game = next((v for v in games if first(v) != second(v)), None)
+        return Disagreement((first, second), game) if game else None
