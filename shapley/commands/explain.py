@@ -8,7 +8,7 @@ import click
 from shapley import data
 from shapley.commands.common import OUTPUT_FILE, progress, reporting
 from shapley.data.conditional import Empty
-from shapley.data.features import Bins
+from shapley.data.features import Bins, Similar
 from shapley.errors import InputError
 from shapley.files import storage
 
@@ -44,6 +44,13 @@ def _bins(request: str) -> tuple[str, Bins]:
     show_default=True,
     help="Refuse an empty feature, keep it as a value of its own, or drop its row.",
 )
+@click.option(
+    "--similar",
+    type=click.Choice(get_args(Similar)),
+    default="refuse",
+    show_default=True,
+    help="Refuse values such as Yes and yes in one column, merge them, or keep them apart.",
+)
 @click.option("--save", type=OUTPUT_FILE, help="Write the game, as .json or .csv.")
 @click.option("--plot", type=OUTPUT_FILE, help="Write the waterfall, as .svg or .png.")
 @reporting
@@ -55,6 +62,7 @@ def explain(
     drop: tuple[str, ...],
     bins: tuple[str, ...],
     empty: Empty,
+    similar: Similar,
     save: Path | None,
     plot: Path | None,
 ) -> data.Explanation:
@@ -75,6 +83,7 @@ def explain(
             drop=drop,
             bins=dict(map(_bins, bins)),
             empty=empty,
+            similar=similar,
             progress=report,
         )
         report("computing the value")

@@ -10,7 +10,7 @@ import numpy as np
 
 from shapley.data.columns import Cells, Column, Observations, encoded, from_file, from_python
 from shapley.data.explanation import Explanation
-from shapley.data.features import EMPTY, Bins, Feature, by_bin, by_value, numbers_in
+from shapley.data.features import EMPTY, Bins, Feature, Similar, by_bin, by_value, numbers_in
 from shapley.data.means import FEATURES, Means
 from shapley.document import counted
 from shapley.errors import InputError, quoted
@@ -39,20 +39,23 @@ def explain(
     drop: Iterable[Any] = (),
     bins: Mapping[Any, Bins] | None = None,
     empty: Empty = "refuse",
+    similar: Similar = "refuse",
     progress: Progress = silent,
 ) -> Explanation:
     """The game of conditional means for one row, counted from 1, and its Shapley value.
 
     `table` is a CSV file, a data frame, a mapping of columns, or a list of rows. `output` is a
     column's name, a number for each row, or a black box to call on each row. An empty feature
-    is refused, kept as a value of its own, or dropped with its row, as `empty` says.
+    is refused, kept as a value of its own, or dropped with its row, as `empty` says. Values
+    such as Yes and yes are refused, merged or kept apart, as `similar` says.
 
     >>> rows = [{"a": 0, "b": 0}, {"a": 0, "b": 1}, {"a": 1, "b": 0}, {"a": 1, "b": 1}]
     >>> explain(rows, lambda x: 8 * x["a"] * x["b"], row=4).payoffs
     Payoffs({'a': 3, 'b': 3}, baseline=2)
     """
-    if empty not in get_args(Empty):
-        raise InputError(f'empty is "refuse", "keep" or "drop", not {quoted(empty)}')
+    for name, given, kind in (("empty", empty, Empty), ("similar", similar, Similar)):
+        if given not in get_args(kind):
+            raise InputError(f"{name} is one of {', '.join(get_args(kind))}, not {quoted(given)}")
     in_file = isinstance(table, str | PathLike)
     with storage.about(table) if in_file else nullcontext():
         progress("reading the table")
@@ -63,7 +66,9 @@ def explain(
         for k in binned.keys() - chosen:
             raise InputError(f"column {quoted(observed.names[k])} is binned, but is no feature")
         *cells, outputs = observed.read([*chosen, target])
-        found = _features(observed, dict(zip(chosen, cells, strict=True)), binned, progress)
+        found = _features(
+            observed, dict(zip(chosen, cells, strict=True)), binned, similar, progress
+        )
         progress("averaging")
         column = encoded(observed.names[target], outputs, observed)
         assert column is not None
@@ -90,13 +95,17 @@ def _chosen(names: list[Any], output: int, features: Any, drop: Any) -> list[int
 
 
 def _features(
-    table: Observations, columns: dict[int, Cells], bins: dict[int, Bins], progress: Progress
+    table: Observations,
+    columns: dict[int, Cells],
+    bins: dict[int, Bins],
+    similar: Similar,
+    progress: Progress,
 ) -> list[Feature]:
     features, unique = [], []
     for k, cells in columns.items():
         progress(f"comparing {table.names[k]}")
         column = encoded(table.names[k], cells, table, np.inf if k in bins else CATEGORIES.most)
-        feature = column and (by_bin(column, bins[k]) if k in bins else by_value(column))
+        feature = column and (by_bin(column, bins[k]) if k in bins else by_value(column, similar))
         if not feature or (k not in bins and feature.is_mostly_unique()):
             unique.append(table.names[k])
         else:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Context
-from fractions import Fraction
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -70,7 +69,7 @@ class Explanation(Explained):
 
     @property
     def waterfall(self) -> Waterfall:
-        steps = [(f"{i} = {self.instance[i]}", _to_show(x)) for i, x in self.payoffs.items()]
+        steps = [(f"{i} = {self.instance[i]}", x) for i, x in self.payoffs.items()]
         return Waterfall(self.baseline, steps)
 
     def support(self, features: Members) -> int:
@@ -156,12 +155,6 @@ class Explanation(Explained):
 def _figure(value: Worth) -> Inline:
     """Means are compared at a glance, which 3549/227 and 1547/66 do not allow."""
     if not 12 < value.denominator < 10_000 or "/" not in readable(value):
-        return number(_to_show(value))
+        return number(value)
     decimal = Context(prec=6).divide(value.numerator, value.denominator)
     return f"{'' if decimal == value else '≈'}{decimal:g}"
-
-
-def _to_show(value: Fraction) -> Fraction:
-    """A million rows give payoffs of 100,000 digits. A figure needs only the leading ones."""
-    spare = min(value.numerator.bit_length(), value.denominator.bit_length()) - 1000
-    return Fraction(value.numerator >> spare, value.denominator >> spare) if spare > 0 else value

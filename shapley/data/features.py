@@ -4,8 +4,9 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import islice
 from sys import float_info
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -19,6 +20,9 @@ BINS = Limit(10_000, "bins")
 
 Bins: TypeAlias = int | Sequence[Any]
 """How many bins of about equal population, or the edges between the bins."""
+
+Similar: TypeAlias = Literal["refuse", "merge", "keep"]
+"""What to do with texts that differ only in letter case, a final dot or invisible marks."""
 
 EMPTY = -1
 """The category of an empty cell."""
@@ -43,23 +47,31 @@ class Feature(NamedTuple):
         return bool(np.count_nonzero(rows == 1) > max(rows.sum() / 2, 4))
 
 
-def by_value(column: Column) -> Feature:
-    """Spaces and the spelling of a number make no difference. Letter case does."""
+def by_value(column: Column, similar: Similar) -> Feature:
+    """Spaces and the spelling of a number make no difference. Letter case may."""
     meanings = _meanings(column)
+    if similar != "keep":
+        spellings: dict[str, str] = {}
+        for code, text in enumerate(meanings):
+            if isinstance(text, str):
+                meanings[code] = usual = spellings.setdefault(_look(text), text)
+                if usual != text and similar == "refuse":
+                    raise InputError(
+                        f"{column.place(code)}{quoted(text)} may or may not mean {quoted(usual)}; "
+                        "say that it does (--similar merge) or does not (--similar keep)"
+                    )
     first: dict[Any, int] = {}
     for code, meaning in enumerate(meanings):
         first.setdefault(meaning, code)
     categories = [EMPTY if meaning is None else first[meaning] for meaning in meanings]
     labels = [" ".join(str(value).split()) for value in column.values]
-    merged = [(labels[j], labels[k]) for k, j in enumerate(categories) if j != EMPTY]
-    looks = {text: _look(text) for text in first if isinstance(text, str)}
-    last = {look: text for text, look in looks.items()}
-    apart = [(text, last[look]) for text, look in looks.items()]
-    notes = [
-        *_first_difference(column, merged, "count as one value"),
-        *_first_difference(column, apart, "count as different values"),
-    ]
-    return Feature(column.name, np.array(categories, dtype=np.int32)[column.codes], labels, notes)
+    notes = (
+        f"In {column.name}, {quoted(labels[j])} and {quoted(labels[k])} count as one value."
+        for k, j in enumerate(categories)
+        if j != EMPTY and labels[j] != labels[k]
+    )
+    by_row = np.array(categories, dtype=np.int32)[column.codes]
+    return Feature(column.name, by_row, labels, list(islice(notes, 1)))
 
 
 def _meanings(column: Column) -> list[Any]:
@@ -81,16 +93,9 @@ def _meanings(column: Column) -> list[Any]:
 
 
 def _look(text: str) -> str:
-    """Texts that look alike are worth a note, but not a guess: Aa and aa are two genotypes."""
+    """Texts that look alike are ambiguous: Yes and yes are one answer, Aa and aa two genotypes."""
     visible = filter(str.isprintable, unicodedata.normalize("NFKC", text))
     return "".join(visible).casefold().rstrip(".")
-
-
-def _first_difference(column: Column, pairs: Iterable[tuple[str, str]], verdict: str) -> list[str]:
-    for a, b in pairs:
-        if a != b:
-            return [f"In {column.name}, {quoted(a)} and {quoted(b)} {verdict}."]
-    return []
 
 
 def by_bin(column: Column, bins: Bins) -> Feature:

@@ -53,18 +53,18 @@ def test_rows_with_the_same_features_leave_a_remainder(explain):
     assert "own y is 0.1, which leaves a remainder of -0.1" in " ".join(explain(PLAIN).out.split())
 
 
-def test_near_spellings_are_pointed_out(explain):
-    result = explain("a,b,y\n1,yes,1\n1.0,Yes,2\n", "--json").json
-    assert result["support"] == {"": 2, "a": 2, "b": 1, "a+b": 1}
-    assert result["notes"] == [
-        "In a, '1' and '1.0' count as one value.",
-        "In b, 'yes' and 'Yes' count as different values.",
-    ]
+def test_spellings_of_a_number_are_one_value(explain):
+    result = explain("a,y\n1,1\n1.0,2\n", "--json").json
+    assert result["support"] == {"": 2, "a": 2}
+    assert result["notes"] == ["In a, '1' and '1.0' count as one value."]
 
 
-@pytest.mark.parametrize("other", ["red.", "ｒｅｄ", "red\u200b"])
-def test_texts_that_look_alike_are_pointed_out(explain, other):
-    assert "different values" in explain(f"a,y\nred,1\n{other},2\n").out
+@pytest.mark.parametrize("other", ["Red", "red.", "ｒｅｄ", "red\u200b"])
+def test_texts_that_look_alike_are_not_guessed_at(explain, other):
+    table = f"a,y\nred,1\n{other},2\n"
+    assert explain(table).refused("line 3", "'red'", "--similar")
+    assert explain(table, "--json", "--similar", "merge").json["support"]["a"] == 2
+    assert explain(table, "--json", "--similar", "keep").json["support"]["a"] == 1
 
 
 def test_total_may_be_an_ordinary_value(explain):
