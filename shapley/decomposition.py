@@ -36,7 +36,7 @@ class Dividends(Mapping[Any, Worth], Explained):
         if self._terms is not None:
             return self._terms.get(mask, Fraction(0))
         whole = sum(layer.item(mask) * 2 ** (e - self._lowest) for e, layer in self._layers.items())
-        return exact(whole * self._unit)
+        return exact(whole if self._unit == 1 else whole * self._unit)
 
     def __getitem__(self, members: Members) -> Worth:
         return self.at(self._game.roster.mask(members))

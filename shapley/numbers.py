@@ -109,11 +109,11 @@ def intended_fraction(constant: float) -> Fraction:
 
 def exact_text(value: Worth) -> str:
     """`value` in full, as JSON and certificates hold it: "55", "-7/3"."""
-    if type(value) not in (int, Fraction):
+    try:
         return str(value)
-    # Decimal prints integers of any length; str() stops at 4,300 digits.
-    top = f"{Decimal(value.numerator):f}"
-    return top if value.denominator == 1 else f"{top}/{Decimal(value.denominator):f}"
+    except ValueError:  # str() stops at 4,300 digits, and Decimal does not.
+        top = f"{Decimal(value.numerator):f}"
+        return top if value.denominator == 1 else f"{top}/{Decimal(value.denominator):f}"
 
 
 def readable(value: Worth) -> str:
@@ -130,5 +130,7 @@ def readable(value: Worth) -> str:
         return exact_text(value)
     whole_digits = math.ceil((abs(top) // bottom).bit_length() * math.log10(2))
     digits = 40 if terminates else max(6, min(whole_digits + 2, 24))
-    decimal = Context(prec=digits).divide(Decimal(top), Decimal(bottom))
-    return ("" if decimal == value else "≈") + f"{decimal:g}"
+    # Converting 100,000 digits takes seconds, and only the leading ones are shown.
+    spare = max(min(top.bit_length(), bottom.bit_length()) - 1000, 0)
+    decimal = Context(prec=digits).divide(Decimal(top >> spare), Decimal(bottom >> spare))
+    return ("" if not spare and decimal == value else "≈") + f"{decimal:g}"

@@ -4,7 +4,7 @@ import operator
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
-from itertools import combinations, islice
+from itertools import combinations, compress, islice
 from typing import Any, TypeAlias
 
 from shapley import limits
@@ -16,6 +16,7 @@ Members: TypeAlias = Iterable[Player] | Player
 """A coalition as users give it: any iterable of labels, one label, or "a+b"."""
 
 EMPTY_NAMES = frozenset({"", "∅", "{}", "Ø", "ø"})
+_PRESENT, _ABSENT = bytes.maketrans(b"01", b"\0\1"), bytes.maketrans(b"01", b"\1\0")
 
 
 def bits(mask: int) -> Iterator[int]:
@@ -32,9 +33,14 @@ def size_order(n: int) -> Iterator[int]:
     return (sum(members) for size in range(n + 1) for members in combinations(singles, size))
 
 
-def size_key(mask: int) -> tuple[int, list[int]]:
+def size_key(mask: int) -> tuple[int, bytes]:
     """Sorts masks as `size_order` lists them."""
-    return mask.bit_count(), list(bits(mask))
+    return mask.bit_count(), _digits(mask).translate(_ABSENT)
+
+
+def _digits(mask: int) -> bytes:
+    """The binary digits, lowest first."""
+    return f"{mask:b}".encode()[::-1]
 
 
 def split_names(text: str) -> list[str]:
@@ -105,7 +111,7 @@ class Roster:
         return mask
 
     def members(self, mask: int) -> tuple[Player, ...]:
-        return tuple(self.players[k] for k in bits(mask))
+        return tuple(compress(self.players, _digits(mask).translate(_PRESENT)))
 
     def name(self, mask: int) -> str:
         """The coalition as game files write it: "a+b", and "" for the empty one."""

@@ -1,7 +1,5 @@
 """The classes of games to which a question can be restricted."""
 
-from itertools import combinations
-
 from axioms.domains import Domain, domain
 from axioms.logic.claims import Claim, all_of, any_of
 from axioms.parameters import Vector
@@ -40,8 +38,9 @@ def superadditive(v: Game) -> Claim:
 def convex(v: Game) -> Claim:
     """Marginal contributions grow with the coalition joined."""
     return all_of(
-        at_least(v.given([j]).marginals(i), v.without([j]).marginals(i))
-        for i, j in combinations(v.players, 2)
+        at_least(gains.given([j]), gains.without([j]))
+        for k, gains in enumerate(map(v.marginals, v.players))
+        for j in v.players[:k]
     )
 
 

@@ -98,7 +98,8 @@ class Table(Representation):
         return Table(a + b, denominator)
 
     def marginals(self, bit: int) -> "Table":
-        a, b, denominator = self.face(bit, 0).aligned(self.face(0, bit))
+        table = self._rescalable[0]
+        a, b, denominator = table.face(bit, 0).aligned(table.face(0, bit))
         return Table(a - b, denominator)
 
     def times(self, factor: Worth) -> "Table":

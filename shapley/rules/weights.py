@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any, TypeAlias
 
 from shapley.errors import InputError, OutsideDomainError
@@ -50,8 +51,14 @@ def factorial(k: Any) -> Any:
 def binomial(n: Any, k: Any) -> Any:
     """The number of ways to choose k of n, for whole numbers or symbols with 0 ≤ k ≤ n."""
     if isinstance(n, int) and isinstance(k, int):
-        return Count(math.comb(n, k))
+        return Count(_binomials(int(n))[k] if 0 <= k <= n else math.comb(n, k))
     return factorial(n) / (factorial(k) * factorial(n - k))
+
+
+@lru_cache(maxsize=4)
+def _binomials(n: int) -> list[int]:
+    """Weights ask for a whole row, which is far cheaper than its entries one by one."""
+    return list(accumulate(range(n), lambda ways, k: ways * (n - k) // (k + 1), initial=1))
 
 
 def constant(value: Any) -> Worth:
