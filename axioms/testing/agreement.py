@@ -1,5 +1,6 @@
 """Whether an implementation pays what the rule does: exactly, up to rounding, or on average."""
 
+import math
 from dataclasses import replace
 from fractions import Fraction
 
@@ -12,14 +13,19 @@ from axioms.testing.subject import Subject
 from shapley import Game
 
 
-def disagreement(subject: Subject, trial: Trial, rate: float) -> Failure | bool:
-    """A failure, or else whether any game was within the contract. `rate` is for false alarms."""
+def disagreement(
+    subject: Subject, trial: Trial, rate: float = 1, seconds: float = math.inf
+) -> Failure | bool:
+    """A failure, or else whether any game was within the contract.
+
+    A sampler gets about `seconds` for each game, with a false-alarm `rate` for all of them.
+    """
     played = False
     for k, v in enumerate(trial.games):
         if owed := subject.owes(v):
             played = True
             with offering(trial.encoding):
-                failure = _compare(subject, v, owed, rate / len(trial.games))
+                failure = _compare(subject, v, owed, rate / len(trial.games), seconds)
             if failure:
                 notes = [f"It came right after {k} of the same players."] * (k > 0)
                 if trial.encoding != Encoding():
@@ -29,10 +35,12 @@ def disagreement(subject: Subject, trial: Trial, rate: float) -> Failure | bool:
     return played
 
 
-def _compare(subject: Subject, v: Game, owed: Observed, rate: float) -> Failure | None:
+def _compare(
+    subject: Subject, v: Game, owed: Observed, rate: float, seconds: float
+) -> Failure | None:
     try:
         if subject.contract.sampled:
-            return _compare_means(subject, v, owed, rate)
+            return _compare_means(subject, v, owed, rate, seconds)
         paid = subject.pays(v)
     except UndefinedError as error:
         return Failure(v, owed.payoffs, error=error.reason)
@@ -42,8 +50,9 @@ def _compare(subject: Subject, v: Game, owed: Observed, rate: float) -> Failure 
     return Failure(v, owed.payoffs, paid.payoffs, tolerance)
 
 
-def _compare_means(subject: Subject, v: Game, owed: Observed, rate: float) -> Failure | None:
-    seconds = subject.contract.timeout
+def _compare_means(
+    subject: Subject, v: Game, owed: Observed, rate: float, seconds: float
+) -> Failure | None:
     if not (bias := find_bias(lambda k: subject.pays(v, k), owed, spread(v), rate, seconds)):
         return None
     note = f"That is the mean of {bias.replicates:,} runs, each with its own seed."

@@ -24,6 +24,7 @@ FIRST_LOOK = 32
 _FEWEST_TO_CONVICT = 256  # A sampler with rare large estimates gets the chance to show them.
 _MOST_REPLICATES = 8192
 _SUSPICIOUS = 2.5  # Standard errors. This only decides whether to look on, never the verdict.
+_SHARP = 0.015  # A standard error, as a part of the bound, below which a large bias would show.
 _STAKES = 0.99 / 3.0 ** np.arange(5)
 
 
@@ -57,14 +58,14 @@ def log_wealth(errors: Array, slack: float) -> float:
 def find_bias(
     replicate: Callable[[int], Observed], owed: Observed, width: float, rate: float, seconds: float
 ) -> Bias | None:
-    """Double the replicates for as long as they look biased, until that is certain.
+    """Double the replicates while they look biased or are too noisy to tell.
 
     If no estimate can be off by more than `width`, an unbiased sampler is convicted with a chance
     of at most `rate`. Where one is seen to be, the bound is widened to match.
     """
     exact, needed = np.array(owed.payoffs, dtype=float), -math.log(rate)
     rows: list[Array] = []
-    rounding, count, deadline = 0.0, FIRST_LOOK, time.monotonic() + seconds
+    rounding, count, start = 0.0, FIRST_LOOK, time.monotonic()
     while count <= _MOST_REPLICATES:
         for paid in map(replicate, range(len(rows), count)):
             rows.append(np.array(paid.payoffs, dtype=float) - exact)
@@ -75,10 +76,10 @@ def find_bias(
         if count >= _FEWEST_TO_CONVICT and log_wealth(errors, slack) >= needed:
             return Bias((exact + bound * errors.mean(axis=0)).tolist(), count)
         bias = np.abs(errors.mean(axis=0)) - slack
-        stands_out = bias > _SUSPICIOUS * errors.std(axis=0) / math.sqrt(count)
-        could_convict = bias * _MOST_REPLICATES > needed
-        is_late = count >= _FEWEST_TO_CONVICT and time.monotonic() > deadline
-        if is_late or not (stands_out & could_convict).any():
+        noise, spent = errors.std(axis=0) / math.sqrt(count), time.monotonic() - start
+        is_suspect = ((bias > _SUSPICIOUS * noise) & (bias * _MOST_REPLICATES > needed)).any()
+        has_time = count < _FEWEST_TO_CONVICT or spent < seconds
+        if not ((is_suspect and has_time) or (noise.max() > _SHARP and spent < seconds / 40)):
             return None
         count *= 2
     return None

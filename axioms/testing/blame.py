@@ -7,6 +7,9 @@ from fractions import Fraction
 from itertools import islice, product
 from typing import Any
 
+from axioms.catalog.distribution import efficiency
+from axioms.catalog.equal_treatment import symmetry
+from axioms.catalog.special_players import dummy_player, null_player
 from axioms.evaluation import Evaluator, UndefinedError
 from axioms.language import Axiom
 from axioms.parameters import Arguments, Kind, choices
@@ -18,6 +21,7 @@ from shapley.representations.sparse import Sparse
 
 _SECONDS = 2.0
 _CASES_PER_AXIOM = 150
+_PLAINEST = (efficiency, symmetry, null_player, dummy_player)
 
 
 def cases_around(axiom: Axiom, v: Game) -> Iterator[Arguments]:
@@ -50,9 +54,9 @@ def rule_breaks(subject: Subject, axiom: Axiom, arguments: Arguments) -> bool:
 
 
 def blame(subject: Subject, axioms: Sequence[Axiom], v: Game) -> Breach | None:
-    """A breach at `v` or near it. Axioms that need no second game are tried first."""
+    """A breach at `v` or near it."""
     evaluator, deadline = SubjectEvaluator(subject), time.monotonic() + _SECONDS
-    for axiom in sorted(axioms, key=lambda axiom: len(axiom.named(Kind.GAME))):
+    for axiom in sorted(axioms, key=lambda axiom: axiom not in _PLAINEST):
         with suppress(UndefinedError):
             for arguments in islice(cases_around(axiom, v), _CASES_PER_AXIOM):
                 breach = evaluator.breach(axiom, arguments)

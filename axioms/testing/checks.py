@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, islice
-from random import Random
 from typing import Generic, TypeVar
 
 from axioms.evaluation import UndefinedError
@@ -36,6 +35,7 @@ _CASES_BY_SIZE = {1: 4, 2: 8, 3: 12, 4: 8, 5: 5, 6: 3}  # Most faults show in sm
 _CASES_OF_LARGER_SIZES = 2
 _SAMPLED_CASES = 4
 _SECONDS_PER_SIZE = 0.05
+_SECONDS_FOR_BIAS = 2.0
 
 
 class _DoesNotApply(Exception):
@@ -80,8 +80,7 @@ class Check(ABC, Generic[Case]):
         try:
             for n in self._sizes():
                 progress(f"{self.name}: {counted(n, 'player')}")
-                stock = Stock(n, Random(f"{seed} {self.name} {n}"), self._subject.domain)
-                for case in self._cases(stock):
+                for case in self._cases(Stock(n, self.name, self._subject)):
                     if found := self._try(case):
                         tried, largest = tried + 1, n
                     if isinstance(found, Failure):
@@ -148,7 +147,8 @@ class ValueCheck(Check[Trial]):
     def _try(self, case: Trial) -> Failure | bool:
         if self._family is families.model_inputs and not self._takes_models(case.games[0]):
             raise _DoesNotApply("it does not leave the encoding to as_model")
-        return disagreement(self._subject, case, self._rate)
+        seconds = _SECONDS_FOR_BIAS * (15 if self._family is families.every_size else 1)
+        return disagreement(self._subject, case, self._rate, seconds)
 
     def _takes_models(self, v: Game) -> bool:
         with offering(Encoding()) as taken, suppress(UndefinedError):
@@ -161,7 +161,7 @@ class ValueCheck(Check[Trial]):
         def attempt(games: Games) -> Failure | None:
             if not self._reach.is_safe(len(games[0].players)):
                 return None
-            again = disagreement(subject, Trial(games, case.encoding), self._rate)
+            again = disagreement(subject, Trial(games, case.encoding))
             is_alike = isinstance(again, Failure) and bool(again.error) == bool(failure.error)
             return again if isinstance(again, Failure) and is_alike else None
 
@@ -208,14 +208,11 @@ class AxiomCheck(Check[Arguments]):
         # Scales and baselines have their own checks, and one fault should not fail them all.
         yield from filter(None, (sampler.draw(stock.rng, [Fraction(1)]) for _ in range(count)))
 
-    def _breach(self, case: Arguments) -> Breach | None:
-        return SubjectEvaluator(self._subject).breach(self._axiom, case)
-
     def _try(self, case: Arguments) -> Failure | bool:
-        subject = self._subject
+        subject, evaluator = self._subject, SubjectEvaluator(self._subject)
         try:
-            if not self._breach(case):
-                return all(subject.admits(case[v]) for v in self._games)
+            if not evaluator.breach(self._axiom, case):
+                return not evaluator.strayed
         except UndefinedError as error:
             owed = subject.owes(error.game)
             return Failure(error.game, owed.payoffs, error=error.reason) if owed else False
@@ -230,14 +227,15 @@ class AxiomCheck(Check[Arguments]):
 
         def attempt(games: Games) -> Breach | None:
             with suppress(UndefinedError):
-                return self._breach(case | dict(zip(self._games, games, strict=True)))
+                changed = case | dict(zip(self._games, games, strict=True))
+                return SubjectEvaluator(subject).breach(self._axiom, changed)
             return None
 
         games = [case[v] for v in self._games]
         if not (breach := shrink(games, attempt(games), attempt, keep_players=True)):
             return replace(failure, error="breaks the axiom, though not every time")
         # Of the games that the axiom relates, show one in which the payoffs are wrong.
-        wrong = (disagreement(subject, Trial([v]), 1) for v in breach.games)
+        wrong = (disagreement(subject, Trial([v])) for v in breach.games)
         shown = next((f for f in wrong if isinstance(f, Failure)), Failure(breach.games[0]))
         test = axiom_test(subject, self._axiom, breach.arguments)
         return replace(shown, violation=describe(breach), test=test)

@@ -12,9 +12,9 @@ from random import Random
 from typing import Any, NamedTuple
 
 from axioms.catalog.domains import all_games
-from axioms.domains import Domain
 from axioms.strategies.sampler import Sampler
 from axioms.testing.forms import Encoding
+from axioms.testing.subject import Subject
 from shapley import Game, unanimity_game
 from shapley.players import Roster, size_order
 
@@ -40,8 +40,10 @@ class Trial(NamedTuple):
 class Stock:
     """Ordinary games of the players 1 to n, from which the families are made."""
 
-    def __init__(self, n: int, rng: Random, domain: Domain) -> None:
-        self.n, self.rng, self.domain, self.roster = n, rng, domain, Roster.of(n)
+    def __init__(self, n: int, check: str, subject: Subject) -> None:
+        self.n, self.roster, self.domain = n, Roster.of(n), subject.domain
+        # No game depends on which other checks or sizes have run.
+        self.rng = Random(f"{subject.contract.seed} {check} {n}")
 
     def additive(self) -> Game:
         return Game.from_dividends({(i,): 10 * i for i in self.roster.players}, self.n)

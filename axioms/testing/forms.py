@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from shapley import Game
+from shapley import Game, limits
 from shapley.errors import InputError
 from shapley.kernels.limbs import Array
 from shapley.players import Members
@@ -51,7 +51,10 @@ def as_function(v: Game) -> Callable[[Members], float]:
 
 def as_table(v: Game) -> Array:
     """All 2^n worths. The k-th player is bit k of the index."""
-    return np.array(v.worths(), dtype=float)
+    limits.LISTED_PLAYERS.enforce(len(v.players))
+    table = v.representation.table
+    # Python divides whole numbers of any length with a single rounding.
+    return np.array(table.values.astype(object) / table.denominator, dtype=float)
 
 
 def as_batch(v: Game) -> Callable[[Any], Array]:

@@ -6,16 +6,15 @@ and the climb ends before a step that would take too long.
 
 import time
 from collections.abc import Iterator
+from dis import opmap
+from functools import partial
 from itertools import islice
-from random import Random
 
-from axioms.evaluation import UndefinedError, observe
 from axioms.testing import families
 from axioms.testing.subject import Subject
 from axioms.testing.watchdog import Timeout, returns_within
 from shapley import Game
 from shapley.document import counted
-from shapley.errors import LimitError
 
 TABLE_SIZES = range(1, 13)
 LARGE_SIZES = (50, 200, 1000)
@@ -23,8 +22,8 @@ LARGE_SIZES = (50, 200, 1000)
 _ALWAYS_TRIED = 5
 _ALWAYS_OWED = 8
 _SECONDS_FOR_A_STEP = 3.0
-_SECONDS_FOR_A_LEAP = 1.0
-_REFUSALS = (ValueError, NotImplementedError, AssertionError, MemoryError, RecursionError, Timeout)
+_SECONDS_FOR_A_SAMPLED_STEP = 0.3
+_SECONDS_FOR_A_LEAP = 0.5
 
 
 class Reach:
@@ -34,7 +33,8 @@ class Reach:
         self._subject, self._declared = subject, subject.contract.max_players
         self._patience = subject.contract.timeout
         if not self._declared:
-            self._patience = min(self._patience, _SECONDS_FOR_A_STEP)
+            step = _SECONDS_FOR_A_SAMPLED_STEP if subject.contract.sampled else _SECONDS_FOR_A_STEP
+            self._patience = min(self._patience, step)
         self._stopped_at: int | None = None
         self.seconds: dict[int, float] = {}
         """What one game costs, by size."""
@@ -66,22 +66,21 @@ class Reach:
 
     def _step_to(self, n: int) -> str:
         """Time a game of this size, or say why not."""
-        subject = self._subject
         if n in TABLE_SIZES and n > _ALWAYS_TRIED and self._forecast(n) > self._patience:
             # The first call may have paid for compiling, or the machine may have been busy.
             self.seconds[n - 1] = min(self.seconds[n - 1], self._time(n - 1)[0])
             if (forecast := self._forecast(n)) > self._patience:
-                return f"{n} players would take about {forecast:.0f} s a game"
-        is_leap = n == LARGE_SIZES[0] and not self._declared
-        if is_leap and not returns_within(_SECONDS_FOR_A_LEAP, lambda: self._play(self._game(n))):
-            return f"it has no quick answer for {n} players, as is normal with a table of worths"
+                return f"{n} players would take about {forecast:.2g} s a game"
+        if n == LARGE_SIZES[0] and not self._declared and (v := self._game(n)):
+            for who, rule in {"it": self._subject, "the rule": self._subject.rule}.items():
+                if not returns_within(_SECONDS_FOR_A_LEAP, partial(rule, v)):
+                    return f"{who} has no quick answer for {n} players"
         self.seconds[n], error = self._time(n)
-        subject.hangs_from = None if subject.hangs_from == n else subject.hangs_from
-        if error and not self._declared and n > _ALWAYS_OWED:
-            is_hang = isinstance(error.__cause__, Timeout) and n in TABLE_SIZES
-            if isinstance(error.__cause__, (*_REFUSALS, LimitError)) and not is_hang:
-                return f"at {n} players it {error.reason}"
-        return ""
+        is_slow = isinstance(error, Timeout) and n not in TABLE_SIZES
+        may_refuse = n > _ALWAYS_OWED and not self._declared
+        if error and (is_slow or (may_refuse and _is_refusal(error))):
+            return f"at {n} players it raises {type(error).__name__}: {error}"
+        return ""  # Any other error is a fault, which the check that plays the same game reports.
 
     def _forecast(self, n: int) -> float:
         last, before = self.seconds[n - 1], self.seconds[n - 2]
@@ -89,23 +88,29 @@ class Reach:
 
     def _game(self, n: int) -> Game | None:
         family = families.every_size if n in TABLE_SIZES else families.many_players
-        games = list(islice(family.trials(families.Stock(n, Random(n), self._subject.domain)), 3))
+        games = list(islice(family.trials(families.Stock(n, family.name, self._subject)), 3))
         # The second is the densest, and so the slowest for most.
         admitted = (v for v in games[1:] + games if isinstance(v, Game) and self._subject.admits(v))
         return next(admitted, None)
 
-    def _play(self, v: Game | None, seconds: float | None = None) -> None:
-        if v:
-            self._subject(v, seconds=seconds)
-
-    def _time(self, n: int) -> tuple[float, UndefinedError | None]:
+    def _time(self, n: int) -> tuple[float, BaseException | None]:
         v, error = self._game(n), None
-        seconds = None if n in TABLE_SIZES else self._patience
+        seconds = self._subject.contract.timeout if n in TABLE_SIZES else self._patience
         wall, processor = time.perf_counter(), time.process_time()
         try:
             if v and self._subject.owes(v):
-                observe(lambda game: self._subject(game, seconds=seconds), v)
-        except UndefinedError as undefined:
-            error = undefined
+                self._subject(v, seconds=seconds)
+        except (Exception, SystemExit) as raised:
+            error = raised
         # Waiting for a busy machine inflates the one, and threads inflate the other.
         return max(min(time.perf_counter() - wall, time.process_time() - processor), 1e-4), error
+
+
+def _is_refusal(error: BaseException) -> bool:
+    """Whether the code chose to raise this, as a guard on its size does, or ran out of memory."""
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    is_chosen = bool(last and last.tb_frame.f_code.co_code[last.tb_lasti] == opmap["RAISE_VARARGS"])
+    is_mishap = isinstance(error, ArithmeticError | LookupError | TypeError | Timeout)
+    return isinstance(error, MemoryError) or (is_chosen and not is_mishap)

@@ -21,7 +21,7 @@ from axioms.rounding import scale
 from axioms.testing.contract import Contract
 from axioms.testing.watchdog import Timeout, time_limit
 from shapley import Game, rules
-from shapley.loading import lookup
+from shapley.errors import InputError, quoted
 
 
 class Subject:
@@ -31,8 +31,9 @@ class Subject:
         self.function: Any = rules.find(implementation)
         self.source = implementation if isinstance(implementation, str) else None
         self.name = rules.name_of(self.function)
-        for option in options:
-            lookup(option, {f.name.replace("_", "-"): f for f in fields(Contract)}, "option")
+        known = [field.name for field in fields(Contract)]
+        for option in sorted(options.keys() - known):
+            raise InputError(f"unknown option {quoted(option)}: there are {', '.join(known)}")
         declared = getattr(self.function, "contract", None)
         self.contract = replace(
             declared if isinstance(declared, Contract) else Contract(), **options
@@ -56,7 +57,8 @@ class Subject:
                 returned = self.function(v, seed=seed) if self._takes_seed else self.function(v)
                 return list(returned) if isinstance(returned, Iterator) else returned
         except Timeout:
-            self.hangs_from = len(v.players)
+            if seconds is None:  # Later checks would wait just as long, to say the same.
+                self.hangs_from = len(v.players)
             raise
 
     def pays(self, v: Game, replicate: int = 0) -> Observed:
@@ -83,6 +85,12 @@ class SubjectEvaluator(Evaluator):
     def __init__(self, subject: Subject) -> None:
         super().__init__(subject, subject.domain, baseline=subject.contract.baseline)
         self._subject = subject
+        self.strayed = False
+        """Whether an axiom has spoken of a game outside it."""
+
+    def admits(self, v: Game) -> bool:
+        self.strayed |= not (is_admitted := super().admits(v))
+        return is_admitted
 
     def observe(self, v: Game) -> Observed:
         return self._subject.with_slack(v, super().observe(v))

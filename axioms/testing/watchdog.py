@@ -55,6 +55,8 @@ def returns_within(seconds: float, code: Callable[[], object]) -> bool:
         child = os.fork()  # If it misses a thread and deadlocks, its timer still ends it.
     if not child:
         try:
+            for stream in (1, 2):  # Or what the parent has yet to flush could appear twice.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
             signal.signal(signal.SIGPROF, signal.SIG_DFL)
             signal.signal(signal.SIGALRM, signal.SIG_DFL)
             signal.setitimer(signal.ITIMER_PROF, seconds)
