@@ -23,8 +23,9 @@ def scale(v: Game) -> Fraction:
     if not isinstance(held, Sparse | Table):
         return Fraction(1)
     values = held.table.values
-    largest: Fraction = max(exact(values.max()), -exact(values.min()))
-    return largest / held.table.denominator
+    ends = map(held.table.at, (int(values.argmax()), int(values.argmin())))
+    largest: Fraction = max(map(abs, ends))
+    return largest
 
 
 def tolerance(v: Game, payoffs: Sequence[Any]) -> Fraction:
@@ -32,5 +33,5 @@ def tolerance(v: Game, payoffs: Sequence[Any]) -> Fraction:
     widths = [np.dtype(type(x)).itemsize for x in payoffs if isinstance(x, float | np.floating)]
     if not widths:
         return Fraction(0)
-    largest: Fraction = max(scale(v), *(abs(exact(x)) for x in payoffs))
+    largest: Fraction = max([scale(v), *(abs(exact(x)) for x in payoffs if x)])
     return RELATIVE[min(8, *widths)] * largest
