@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
+from copy import copy
+from functools import wraps
 from itertools import count
 from typing import Any
 
@@ -11,7 +13,7 @@ from axioms.logic.claims import Claim, all_of, any_of, as_claim
 from axioms.logic.context import Unfollowable
 from axioms.logic.paths import explore
 from axioms.parameters import Kind, unknowns
-from shapley import Game
+from shapley import Game, rules
 from shapley.errors import InputError, ShapleyError
 from shapley.representations.table import Table
 
@@ -94,7 +96,11 @@ def defined_on(games: Domain | Callable[..., Claim]) -> Callable[[Any], Any]:
     """Declare that a rule is only meant for these games. Its verdicts then say so."""
 
     def declare(rule: Any) -> Any:
-        rule.domain = games if isinstance(games, Domain) else Domain(games)
-        return rule
+        # The rule itself may be in use elsewhere, or in the catalog.
+        declared: Any = (
+            copy(rule) if isinstance(rule, rules.Rule) else wraps(rule)(lambda v: rule(v))
+        )
+        declared.domain = games if isinstance(games, Domain) else Domain(games)
+        return declared
 
     return declare

@@ -10,14 +10,14 @@ from axioms.language import Axiom, Instance, UnknownRule
 from axioms.logic.claims import all_of, implies
 from axioms.logic.context import Unfollowable, place
 from axioms.logic.paths import Path
-from axioms.logic.terms import Payoff
+from axioms.logic.terms import Atom, Payoff
 from axioms.logic.valuation import Valuation
 from axioms.parameters import Arguments, Kind, choices, evaluated
 from axioms.rounding import tolerance
 from axioms.violation import Breach, Violation, describe
 from shapley import Game, Payoffs, rules
 from shapley.errors import InputError, ShapleyError, quoted
-from shapley.numbers import exact
+from shapley.numbers import exact, noting_floats
 
 
 class UndefinedError(ShapleyError):
@@ -40,9 +40,11 @@ class Observed(NamedTuple):
 
 def observe(rule: rules.RuleFunction, v: Game) -> Observed:
     try:
-        returned = rule(v)
-        # A generator runs, and may raise, only when it is read.
-        returned = list(returned) if isinstance(returned, Iterator) else returned
+        # Payoffs that the library made exact may still have been through floats.
+        with noting_floats() as floats:
+            returned = rule(v)
+            # A generator runs, and may raise, only when it is read.
+            returned = list(returned) if isinstance(returned, Iterator) else returned
     except (Exception, SystemExit) as error:
         last = traceback.extract_tb(error.__traceback__)[1:]
         own = [f for f in last if not f.filename.endswith("fractions.py")][-1:]
@@ -54,12 +56,13 @@ def observe(rule: rules.RuleFunction, v: Game) -> Observed:
         raise UndefinedError(v, f"raises {type(error).__name__}: {error}{where}") from error
     try:
         listed = rules.amounts(returned, v)
-        payoffs = list(map(exact, listed))
+        with noting_floats() as returned_floats:
+            payoffs = list(map(exact, listed))
         if any(isinstance(x, str) for x in listed) or set(map(type, payoffs)) != {Fraction}:
             raise InputError(f"{quoted(listed)} are not all numbers")
     except InputError as error:
         raise UndefinedError(v, f"returns no finite payoffs: {error}") from error
-    return Observed(payoffs, tolerance(v, listed))
+    return Observed(payoffs, tolerance(v, payoffs, floats + returned_floats))
 
 
 class _Outside(BaseException):
@@ -125,6 +128,11 @@ class Evaluator:
             raise path.error
         if (claim := axiom.claim_on(path)) is None:
             return None
+        if path.floats and games:  # The axiom's own arithmetic may have rounded.
+            slack = max(tolerance(game, [], list(path.floats)) for game in games)
+            paid: list[Atom] = [atom for atom in valuation.values if isinstance(atom, Payoff)]
+            errors = {atom: max(slack, valuation.errors.get(atom, 0)) for atom in paid}
+            valuation = Valuation({atom: valuation.values[atom] for atom in paid}, errors)
         claim = implies(all_of(path.conditions), claim)
         if valuation.truth(claim) is not False:
             return None

@@ -40,6 +40,11 @@ class Definition:
         """What the definition returned on a path. Where it divides by 0 it does not apply."""
         if isinstance(path.error, ZeroDivisionError):
             return None
+        if path.error and path.conditions and not path.witness:
+            from axioms.logic.smt import solve
+
+            if solve(path.conditions) is None:  # No numbers take this branch.
+                return None
         if isinstance(path.error, ShapleyError):
             raise type(path.error)(f"{self.name}: {path.error}") from path.error
         if path.error:

@@ -28,10 +28,13 @@ def scale(v: Game) -> Fraction:
     return largest
 
 
-def tolerance(v: Game, payoffs: Sequence[Any]) -> Fraction:
-    """0 for exact payoffs. For floats, a fixed part of the largest worth or payoff."""
-    widths = [np.dtype(type(x)).itemsize for x in payoffs if isinstance(x, float | np.floating)]
-    if not widths:
+def tolerance(v: Game, payoffs: Sequence[Any], floats: Sequence[Any] = ()) -> Fraction:
+    """0 for exact payoffs. For floats, a fixed part of the largest worth or payoff.
+
+    Exact payoffs that were computed from some `floats` count as floats of those types.
+    """
+    met = [x for x in (*payoffs, *floats) if isinstance(x, float | np.floating)]
+    if not met:
         return Fraction(0)
-    largest: Fraction = max([scale(v), *(abs(exact(x)) for x in payoffs if x)])
-    return RELATIVE[min(8, *widths)] * largest
+    largest: Fraction = max([scale(v), *(abs(exact(x)) for x in payoffs)])
+    return RELATIVE[min(8, *(np.dtype(type(x)).itemsize for x in met))] * largest

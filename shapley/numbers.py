@@ -2,6 +2,9 @@
 
 import math
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from decimal import Context, Decimal
 from fractions import Fraction
 from numbers import Rational, Real
@@ -14,6 +17,42 @@ Worth: TypeAlias = Any
 """A `Fraction`, or something that computes like one: a sympy expression or a `Symbolic`."""
 
 _DECIMAL = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE]([+-]?\d+))?", re.ASCII)
+
+
+_float_reader: ContextVar[Callable[[Any], Fraction] | None] = ContextVar("reader", default=None)
+
+
+def held_fraction(value: Any) -> Fraction:
+    """The binary number that a float holds."""
+    return Fraction(*value.as_integer_ratio())
+
+
+def read_float(value: Any) -> Fraction:
+    return (_float_reader.get() or held_fraction)(value)
+
+
+@contextmanager
+def reading_floats(reader: Callable[[Any], Fraction]) -> Iterator[None]:
+    """Let `reader` turn floats into fractions. A verifier has to know where rounding gets in."""
+    token = _float_reader.set(reader)
+    try:
+        yield
+    finally:
+        _float_reader.reset(token)
+
+
+@contextmanager
+def noting_floats() -> Iterator[list[Any]]:
+    """A list that gets one float of each type that is made exact meanwhile."""
+    noted: list[Any] = []
+
+    def note(value: Any) -> Fraction:
+        if type(value) not in map(type, noted):
+            noted.append(value)
+        return held_fraction(value)
+
+    with reading_floats(note):
+        yield noted
 
 
 class Symbolic:
@@ -48,7 +87,7 @@ def exact(value: object) -> Worth:
     if isinstance(value, Real) and hasattr(value, "as_integer_ratio"):
         if value != value or abs(value) == math.inf:
             raise InputError(f"{value} is not a finite number")
-        return Fraction(*value.as_integer_ratio())
+        return read_float(value)
     if getattr(value, "shape", None) == () and hasattr(value, "item"):
         return exact(value.item())
     raise InputError(f"{quoted(value)} is not a number")
@@ -104,7 +143,9 @@ def intended_fraction(constant: float) -> Fraction:
     held = Fraction(constant)
     near = held.limit_denominator(10**8)
     simple = 0 < abs(near.numerator) * near.denominator <= 10**10
-    return near if simple and abs(near - held) <= 4 * math.ulp(constant) else held
+    # 1 − 0.95 is as far from 1/20 as 0.95 is from 19/20, which is many of its own ulps.
+    reach = max(4 * math.ulp(constant), math.ulp(1) if near.denominator <= 1000 else 0)
+    return near if simple and abs(near - held) <= reach else held
 
 
 def exact_text(value: Worth) -> str:

@@ -12,11 +12,13 @@ from axioms.logic.terms import Term, operation
 _max, _min, _new_fraction = max, min, Fraction.__new__
 
 
-def _extremum(original: Callable[..., Any], sign: int) -> Callable[..., Any]:
+def _extremum(original: Callable[..., Any], sign: int, plain: bool) -> Callable[..., Any]:
+    merged = {Term, Fraction, int, float} if plain else {Term, Fraction}
+
     def extremum(*arguments: Any, **options: Any) -> Any:
         values = list(arguments[0]) if len(arguments) == 1 else arguments
         kinds = set(map(type, values))
-        if Term not in kinds or options.get("key") or not kinds <= {Term, int, float, Fraction}:
+        if Term not in kinds or options.get("key") or not kinds <= merged:
             return original(values, **options)
         if float in kinds and not all(math.isfinite(x) for x in values if type(x) is float):
             return original(values, **options)
@@ -32,13 +34,14 @@ def _fraction(cls: type[Fraction], numerator: Any = 0, denominator: Any = None, 
 
 
 @contextmanager
-def symbolic_builtins() -> Iterator[None]:
+def symbolic_builtins(*, plain: bool = True) -> Iterator[None]:
     """Let `Fraction` take terms, and let `max` and `min` of terms be a term instead of a branch.
 
-    On anything else the three behave as always.
+    On anything else the three behave as always. Without `plain`, `max(0, term)` branches too:
+    that it is sometimes an int matters to code that builds an array of it.
     """
     before = builtins.max, builtins.min, vars(Fraction)["__new__"]
-    _install(_extremum(_max, 1), _extremum(_min, -1), staticmethod(_fraction))
+    _install(_extremum(_max, 1, plain), _extremum(_min, -1, plain), staticmethod(_fraction))
     try:
         yield
     finally:

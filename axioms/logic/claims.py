@@ -49,7 +49,16 @@ class Statement:
     def __or__(self, other: "Claim") -> "Claim":
         return any_of([self, other])
 
-    __rand__, __ror__ = __and__, __or__
+    def __int__(self) -> int:
+        return int(bool(self))
+
+    def __add__(self, other: Any) -> Any:
+        return int(self) + other
+
+    def __mul__(self, other: Any) -> Any:
+        return int(self) * other
+
+    __rand__, __ror__, __radd__, __rmul__ = __and__, __or__, __add__, __mul__
 
     def key(self) -> Hashable:
         """Equal for statements that are written alike."""

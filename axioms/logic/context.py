@@ -2,7 +2,6 @@
 
 import sys
 from contextvars import ContextVar
-from fractions import Fraction
 from pathlib import Path
 from types import FrameType
 from typing import TYPE_CHECKING, NoReturn, Protocol
@@ -22,7 +21,6 @@ class Run(Protocol):
     eager: bool
     """Whether comparisons are decided at once, as a rule expects, or give claims."""
     obstacle: Unfollowable | None
-    floats: dict[float, Fraction]
 
     def decide(self, claim: "Statement") -> bool: ...
 

@@ -2,11 +2,15 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from axioms.logic.claims import Claim, Statement, not_
 from axioms.logic.context import Unfollowable, current, give_up
 from axioms.logic.valuation import Valuation
+from shapley.numbers import intended_fraction, reading_floats
+
+_intended = lru_cache(maxsize=1024)(intended_fraction)
 
 MOST_PATHS = 2000
 MOST_DECISIONS = 2000
@@ -44,11 +48,17 @@ class Path:
             self.conditions.append(claim if truth else not_(claim))
         return self.decisions[key]
 
+    def intended(self, constant: Any) -> Fraction:
+        """The fraction that a float in the code stands for."""
+        meant = self.floats[float(constant)] = _intended(float(constant))
+        return meant
+
     def follow(self, code: Callable[[], Any]) -> "Path":
         """Run the code, and keep its result or its error."""
         token = current.set(self)
         try:
-            self.result = code()
+            with reading_floats(self.intended):
+                self.result = code()
         except (Exception, SystemExit) as error:
             self.error = error
         finally:

@@ -9,14 +9,13 @@ import operator
 import sys
 from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
-from functools import lru_cache
 from numbers import Complex, Real
 from typing import Any, NamedTuple, NoReturn, TypeAlias
 from weakref import WeakValueDictionary
 
 from axioms.logic.claims import COMPARISONS, Comparison
 from axioms.logic.context import Unfollowable, current, give_up, package_of
-from shapley.numbers import Symbolic, Worth, exact, intended_fraction
+from shapley.numbers import Symbolic, Worth, exact, read_float
 
 
 class Variable(NamedTuple):
@@ -70,6 +69,8 @@ SIZES = Variable("n", -1), Variable("s", -1)
 """The only unknowns that are whole numbers, and so may have factorials or be exponents."""
 
 _operations: WeakValueDictionary[Hashable, Operation] = WeakValueDictionary()
+_TYPE_BLIND = ("shapley", "axioms", "proofs", "fractions", "numpy")
+"""Packages whose questions about a term's type get the same answers as for a real worth."""
 _UNIT: Form = {ONE: 1}
 
 
@@ -248,11 +249,11 @@ class Term(Symbolic, Fraction):
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
-        """`isinstance` ends up here. Only the library, which is tested on terms, may ask."""
+        """`isinstance` ends up here. A rule that asks might take a branch unseen."""
         frame = sys._getframe(1)
         while package_of(frame) == "abc" and frame.f_back:
             frame = frame.f_back
-        if current.get() and package_of(frame) not in ("shapley", "axioms", "fractions"):
+        if current.get() and package_of(frame) not in _TYPE_BLIND:
             give_up("inspects the type of a worth")
         return Term
 
@@ -292,17 +293,12 @@ def _make(form: Form, top: int, bottom: int, rest: Term | None) -> Term:
     return made
 
 
-_intended = lru_cache(maxsize=1024)(intended_fraction)
-
-
 def _operand(value: Any) -> Any:
     """A real number as a term. Arrays and the like get their own turn at the operator."""
     kind = type(value)
     if kind is not int and kind is not Fraction:
-        if isinstance(value, float) and math.isfinite(value):
-            held, value = float(value), _intended(value)
-            if run := current.get():
-                run.floats[held] = value
+        if kind is float and math.isfinite(value):
+            value = read_float(value)
         elif isinstance(value, Real) and math.isfinite(value):
             value = exact(value)
         elif isinstance(value, Complex):

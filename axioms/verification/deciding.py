@@ -130,19 +130,20 @@ class _Decision:
         from axioms.verification import every_size
 
         prover = self.prover
-        if not (n := every_size.first_failure(prover.rule, self.axiom, self.proof_deadline)):
+        if not (n := every_size.first_failure(prover, self.axiom, self.proof_deadline)):
             return
-        self.note(proved_up_to=n - 1, reason=f"the weights fail its conditions at n = {n}")
+        reason = f"the weights fail its conditions at n = {n}, perhaps only by rounding"
+        self.note(proved_up_to=max(n - 1, self.verdict.proved_up_to), reason=reason)
         yield Interim(self.verdict, f"building a counterexample with n = {n}")
         if violation := every_size.counterexample(prover, self.axiom, n, self.proof_deadline):
             self.refuted(violation, n)
 
     def _assumed(self) -> tuple[str, ...]:
-        if self.prover.specification:
-            return (
-                "that the rule meets Kohlberg's criterion, which was used in place of its code",
-            )
         assumed = ["a pure function", "real arithmetic in place of rounding"]
+        if self.prover.specification:
+            assumed = ["that the rule meets Kohlberg's criterion, which stood in for its code"]
+        if self.axiom in self.prover.narrowed:
+            assumed.append("that the games the axiom builds have v(∅) = 0 too (see --baseline)")
         if floats := sorted(self.prover.floats.items(), reverse=True):
             shown = ", ".join(f"{held!r} for {exact_text(meant)}" for held, meant in floats[:3])
             more = f", and {len(floats) - 3} more" * (len(floats) > 3)

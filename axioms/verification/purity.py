@@ -10,8 +10,9 @@ import gc
 import importlib
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import is_dataclass
+from functools import cached_property
 from numbers import Number
 from types import (
     BuiltinFunctionType,
@@ -72,6 +73,23 @@ class Reach:
             now = [part for part, _ in self._parts(thing)]
             if len(now) != len(before) or not all(map(_same, now, before)):
                 raise Unfollowable(f"keeps state between calls{where}")
+
+    @cached_property
+    def has_numpy(self) -> bool:
+        things = (thing for thing, _, _ in self._held.values())
+        return any(thing is np or _within(_home(thing), ["numpy", "scipy"]) for thing in things)
+
+    @contextmanager
+    def fresh_caches(self) -> Iterator[None]:
+        """What a cache answers from memory would go unseen, and what it keeps would be unknowns."""
+        caches = [x for x, _, _ in self._held.values() if hasattr(type(x), "cache_info")]
+        try:
+            for cache in caches:
+                cache.cache_clear()
+            yield
+        finally:
+            for cache in caches:
+                cache.cache_clear()
 
     def _walk(self, pending: list[Link]) -> None:
         while pending:
@@ -152,7 +170,7 @@ class Reach:
 
 
 _LEAVES = (str, bytes, Number, type(None), range, Game, Payoffs, Dividends)
-_INSIDES = ("representation", "__dict__", "__globals__", "__builtins__", "cache_info")
+_INSIDES = ("representation", "terms", "__dict__", "__globals__", "__builtins__", "cache_info")
 
 
 def _same(a: object, b: object) -> bool:

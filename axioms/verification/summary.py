@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import cached_property
-from math import isfinite
 from typing import Any, NamedTuple
 
 from axioms.domains import Domain
@@ -27,6 +26,7 @@ from shapley.representations.table import Table
 
 class Branch(NamedTuple):
     conditions: list[Claim]
+    answers: list[bool]
     payoffs: list[Term]
 
 
@@ -81,9 +81,9 @@ class Summary:
 
 
 def _split(branches: list[Branch], depth: int) -> list[list[Branch]]:
-    sides: dict[object, list[Branch]] = {}
+    sides: dict[bool, list[Branch]] = {}
     for branch in branches:
-        sides.setdefault(getattr(branch.conditions[depth], "sign", None), []).append(branch)
+        sides.setdefault(branch.answers[depth], []).append(branch)
     return list(sides.values())
 
 
@@ -111,24 +111,35 @@ class Explorer:
             met = met or {path.witness: self._observe(evaluated(v, path.witness))}
             for witness, seen in met.items():
                 _compare(path, witness, seen)
-            summary.branches.append(Branch(path.conditions, path.result))
+            summary.branches.append(
+                Branch(path.conditions, list(path.decisions.values()), path.result)
+            )
             summary.floats |= path.floats
             if time.monotonic() > deadline:
                 raise Unfollowable("has too many branches for the time allowed")
         return summary
 
     def _run(self, v: Game) -> list[Term]:
-        with symbolic_builtins(), _games_as_keys(self._reach):
-            listed = rules.amounts(self._rule(v), v)
-            return [term(x if isinstance(x, float) and isfinite(x) else exact(x)) for x in listed]
+        reach = self._reach
+        with (
+            symbolic_builtins(plain=not reach.has_numpy),
+            _games_as_keys(reach),
+            reach.fresh_caches(),
+        ):
+            return [term(exact(x)) for x in rules.amounts(self._rule(v), v)]
 
     def _probes(self, roster: Roster) -> Iterator[tuple[Valuation, Game]]:
-        """Games with nothing special about them: a solver's are mostly zeros, and show little."""
+        """First, games with nothing special: a solver's are mostly zeros, and show little."""
         draw = random.Random(len(roster)).random
         shapes: list[Callable[[int], Worth]] = [
             lambda size: int(2000 * draw()) - 1000,
             lambda size: 1000 * size**2 + int(100 * draw()),
             lambda size: Fraction(int(2000 * draw()) - 1000, 997),
+            # And games on which a constant wins in `max` or `min`, and so changes a type.
+            lambda size: 0,
+            lambda size: int(size == len(roster)),
+            lambda size: -(10**9) * size**2,
+            lambda size: 10**9 * size**2,
         ]
         for shape in shapes:
             worths = [shape(mask.bit_count()) for mask in range(roster.everyone + 1)]
@@ -196,13 +207,12 @@ def _compare(path: Path, witness: Valuation, seen: Observed) -> None:
 def _games_as_keys(reach: Reach) -> Iterator[None]:
     """Let a cache have games as keys, as long as no two of them might or might not be equal."""
     original = Game.__hash__
-    run = random.SystemRandom().getrandbits(60)  # Nothing cached in one run is found in another.
     seen: dict[Roster, Game] = {}
 
     def by_players(game: Game) -> int:
         if reach.has_games or seen.setdefault(game.roster, game) != game:
             give_up("hashes a game")
-        return hash((run, game.players))
+        return hash(game.players)
 
     Game.__hash__ = by_players  # type: ignore[method-assign, assignment]
     try:

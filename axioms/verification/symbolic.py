@@ -24,7 +24,7 @@ from axioms.verification.purity import Reach
 from axioms.verification.summary import Explorer, Summary
 from axioms.violation import Violation, describe
 from shapley import Game, rules
-from shapley.numbers import Worth
+from shapley.numbers import Worth, vanishes
 from shapley.players import Roster
 from shapley.representations.table import Table
 
@@ -47,6 +47,8 @@ class Prover:
         self.specification = specification(rule)
         self.applied: set[Axiom] = set()
         """The axioms whose premise was not shown to be unsatisfiable in every case so far."""
+        self.narrowed: set[Axiom] = set()
+        """The axioms that build games with a baseline, although those are not asked about."""
         self._summaries: dict[tuple[Any, ...], Summary | Unfollowable] = {}
 
     @cached_property
@@ -180,8 +182,14 @@ class _Question:
 
     def counterexamples(self) -> Iterator[Valuation]:
         """Values that should break the instance, simplest first. None at all means proved."""
+        if not (
+            self.prover.baseline or all(vanishes(c.game.baseline) for c in self.instance.calls)
+        ):
+            self.prover.narrowed.add(self.axiom)
         settled = True
         for premises, conclusion in obligations(self.instance.claim):
+            if conclusion is True:
+                continue
             given = [self.paid.claim(p) if _has_payoffs(p) else p for p in premises]
             if self.axiom not in self.prover.applied and self._may_hold(given):
                 self.prover.applied.add(self.axiom)

@@ -7,7 +7,9 @@ from typing import Any
 
 from axioms.catalog import AXIOMS, AxiomLike, find_axiom
 from axioms.language import Axiom
+from axioms.logic.context import Unfollowable
 from axioms.logic.terms import ONE, Term
+from axioms.verification.purity import Reach
 from proofs.certificates import reading, writing
 from proofs.certificates.checker import Established, InvalidError, check
 from proofs.certificates.symbols import to_sympy
@@ -25,6 +27,7 @@ from shapley.document import (
 )
 from shapley.document.formula import number, row, symbol
 from shapley.document.games import MOST_ROWS, left_out, unanimity_sum, worth_table
+from shapley.errors import InputError
 from shapley.files import storage
 from shapley.progress import Progress, silent
 
@@ -111,6 +114,15 @@ def _payoffs(v: Game, shown: Established) -> list[Block]:
     ]
 
 
+def _pure(axiom: Axiom) -> Axiom:
+    """An axiom that could tell symbols from numbers would not mean on them what it says."""
+    try:
+        Reach(axiom)
+    except Unfollowable as obstacle:
+        raise InputError(f"{axiom.name} cannot be used in a proof: it {obstacle}") from None
+    return axiom
+
+
 def verify(
     certificate: dict[str, Any] | str | PathLike[str],
     axioms: Iterable[AxiomLike] = (),
@@ -118,7 +130,7 @@ def verify(
     progress: Progress = silent,
 ) -> Verification:
     """Check a certificate or its file. `axioms` are your own, if it uses any."""
-    known = dict(AXIOMS) | {axiom.name: axiom for axiom in map(find_axiom, axioms)}
+    known = dict(AXIOMS) | {axiom.name: _pure(axiom) for axiom in map(find_axiom, axioms)}
     try:
         if isinstance(certificate, dict):
             return Verification(check(certificate, known, progress))

@@ -12,7 +12,7 @@ import numpy as np
 from shapley.errors import InputError
 from shapley.kernels.limbs import Array
 from shapley.kernels.size_sums import SizeSums, size_sums
-from shapley.numbers import Worth, exact
+from shapley.numbers import Worth, exact, read_float
 from shapley.representations.base import Representation
 
 _INT64 = 2**63
@@ -39,6 +39,7 @@ class Table(Representation):
             if worths.dtype.kind in "bi" or (worths.dtype.kind == "u" and worths.itemsize < 8):
                 return Table(np.array(worths, dtype=np.int64))
             if worths.dtype.kind == "f" and worths.itemsize <= 8:
+                read_float(worths.dtype.type(0))  # Lets a verifier know.
                 return Table(_finite(np.array(worths, dtype=np.float64)))
             worths = worths.tolist()
         kinds = set(map(type, worths))
@@ -65,7 +66,9 @@ class Table(Representation):
         return list(map(self._worth, self.values.tolist()))
 
     def _worth(self, entry: Any) -> Worth:
-        return exact(entry) if self.denominator == 1 else Fraction(entry, self.denominator)
+        if self.denominator != 1:
+            return Fraction(entry, self.denominator)
+        return Fraction(entry) if type(entry) is float else exact(entry)
 
     @cached_property
     def is_rational(self) -> bool:

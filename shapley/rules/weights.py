@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from shapley.errors import InputError, OutsideDomainError
 from shapley.game import Game
-from shapley.numbers import Symbolic, Worth, exact, intended_fraction
+from shapley.numbers import Symbolic, Worth, exact, intended_fraction, noting_floats, read_float
 from shapley.rules.rule import Rule
 
 Weight: TypeAlias = Callable[[Any, Any], Any]
@@ -63,8 +63,11 @@ def _binomials(n: int) -> list[int]:
 
 def constant(value: Any) -> Worth:
     """A weight as an exact number. A float such as 1/3 stands for the fraction that it rounds."""
-    number = exact(value)  # Refuses NaN and infinity.
-    return intended_fraction(value) if isinstance(value, float) else number
+    if isinstance(value, float) and math.isfinite(value):
+        fraction = intended_fraction(value)
+        if fraction != value or fraction.denominator <= 2**20:
+            return fraction
+    return exact(value)
 
 
 class SizeWeighted(Rule):
@@ -80,7 +83,10 @@ class SizeWeighted(Rule):
 
     def _weigh(self, v: Game) -> list[Worth]:
         """Weighs each coalition by its size and by whether the player is in it."""
-        return v.representation.size_weighted(*_weights(self.inside, self.outside, len(v.players)))
+        within, without, rounded = _weights(self.inside, self.outside, len(v.players))
+        for weight in rounded:
+            read_float(weight)  # Lets a verifier know, even when the weights come from the cache.
+        return v.representation.size_weighted(within, without)
 
     def __add__(self, other: "SizeWeighted") -> "SizeWeighted":
         if not isinstance(other, SizeWeighted):
@@ -91,9 +97,10 @@ class SizeWeighted(Rule):
         ).named("mixture")
 
     def __mul__(self, factor: Any) -> "SizeWeighted":
-        c = constant(factor)
+        exact(factor)  # What is no number is refused now, not on first use.
         return SizeWeighted(
-            lambda n, s: self.inside(n, s) * c, lambda n, s: self.outside(n, s) * c
+            lambda n, s: self.inside(n, s) * constant(factor),
+            lambda n, s: self.outside(n, s) * constant(factor),
         ).named("mixture")
 
     __rmul__ = __mul__
@@ -102,15 +109,18 @@ class SizeWeighted(Rule):
         return self + other * -1
 
     def __truediv__(self, divisor: Any) -> "SizeWeighted":
-        return self.__mul__(1 / constant(divisor))
+        return self.__mul__(1 / (divisor if isinstance(divisor, float) else exact(divisor)))
 
 
 @lru_cache(maxsize=256)
-def _weights(inside: Weight, outside: Weight, n: int) -> tuple[list[Worth], list[Worth]]:
+def _weights(
+    inside: Weight, outside: Weight, n: int
+) -> tuple[list[Worth], list[Worth], list[float]]:
     zero = Fraction(0)
-    within = [constant(inside(Count(n), Count(s))) for s in range(1, n + 1)]
-    without = [constant(outside(Count(n), Count(s))) for s in range(1, n)]
-    return [zero, *within], [zero, *without, zero]
+    with noting_floats() as rounded:
+        within = [constant(inside(Count(n), Count(s))) for s in range(1, n + 1)]
+        without = [constant(outside(Count(n), Count(s))) for s in range(1, n)]
+    return [zero, *within], [zero, *without, zero], rounded
 
 
 def semivalue(weight: Weight | Sequence[Any]) -> SizeWeighted:
@@ -122,7 +132,7 @@ def semivalue(weight: Weight | Sequence[Any]) -> SizeWeighted:
     Fraction(9, 2)
     """
     if not callable(weight):
-        listed = list(map(constant, weight))
+        listed = list(weight)
 
         def of_one_size(n: int, s: int) -> Worth:
             if n != len(listed):

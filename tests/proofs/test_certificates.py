@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from axioms import AXIOMS
+from axioms import AXIOMS, Rule
 from proofs import derive, verify
 from proofs.certificates import writing
 from proofs.certificates.writing import by_axiom, by_step, statement
@@ -62,7 +62,9 @@ def test_changing_any_number_fails_and_names_the_step():
         assert "step " in verification.fault
 
 
-@pytest.mark.parametrize("name", ["efficiency", "symmetry", "desirability", "fairness", "os:system"])
+@pytest.mark.parametrize(
+    "name", ["efficiency", "symmetry", "desirability", "fairness", "os:system"]
+)
 def test_relabelling_an_axiom_fails_and_names_the_step(name):
     for path in places(LION):
         if path[-1:] == ("axiom",) and at(LION, path) != name:
@@ -172,3 +174,11 @@ def test_the_checker_loads_no_solver_and_no_prover():
     code = f"import sys, proofs; assert proofs.verify({str(SAVED)!r}); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"z3", "sympy", "flint", "proofs.young", "proofs.reasoning"} & set(loaded)
+
+
+def test_an_axiom_that_could_tell_symbols_from_numbers_is_refused():
+    def efficiency(phi: Rule, v: Game):
+        return type(v.baseline) is Fraction or sum(phi(v).values()) == v(v.players) - v.baseline
+
+    with pytest.raises(InputError, match="inspects types"):
+        verify(derive(players=2).certificate, [efficiency])

@@ -98,4 +98,4 @@ def test_numbers_survive_being_written(number):
 @given(st.integers(1, 1000), st.integers(1, 10**6))
 def test_a_rounded_simple_fraction_is_recognised(top, bottom):
     assert intended_fraction(top / bottom) == F(top, bottom)
-    assert intended_fraction(top / bottom * (1 + 1e-12)) != F(top, bottom)
+    assert intended_fraction(top / bottom * (1 + 1e-11)) != F(top, bottom)

@@ -3,13 +3,14 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import count, takewhile
+from itertools import takewhile
 from math import comb
 from typing import Any
 
 from axioms.catalog import all_games
-from axioms.evaluation import Evaluator, observe
+from axioms.evaluation import Evaluator, UndefinedError, observe
 from axioms.language import Axiom
+from axioms.logic.builtins import symbolic_builtins
 from axioms.logic.claims import COMPARISONS, Claim, Comparison, not_
 from axioms.logic.context import Unfollowable
 from axioms.logic.paths import Path, explore
@@ -54,7 +55,7 @@ def prove(phi: object, axiom: Axiom, deadline: float) -> None:
         _prove_sum(rule, deadline)
     # Plain numbers must agree; they also cover the sizes too small for the sum's argument.
     if not all(_holds(rule, reduction, n) for n in range(1, 4 * _MARGIN)):
-        raise Unfollowable("the weights differ between whole numbers and symbols")
+        raise Unfollowable("the weights round on whole numbers: write floats as fractions")
 
 
 def _prove_condition(rule: SizeWeighted, condition: Condition, deadline: float) -> None:
@@ -100,7 +101,8 @@ def _paths(code: Callable[[], Any], within: Sequence[Claim], deadline: float) ->
         raise Unfollowable("the weights may divide by 0, or branch on a product or a factorial")
 
     def run() -> Any:
-        return term(code())
+        with symbolic_builtins():
+            return term(code())
 
     for path in explore(run, eager=True, witness=search([True]), search=search):
         if path.error:
@@ -114,7 +116,6 @@ def _paths(code: Callable[[], Any], within: Sequence[Claim], deadline: float) ->
 def _holds(rule: SizeWeighted, reduction: Reduction, n: int) -> bool:
     a = cache(lambda s: constant(rule.inside(Count(n), Count(s))))
     b = cache(lambda s: constant(rule.outside(Count(n), Count(s))))
-    observe(rule, unanimity_game(n, [1]))  # A weight that raises makes the rule undefined.
     for condition in reduction.conditions:
         sizes = range(1, n - condition.short + 1)
         for s in sizes[-1:] if condition.last_only else sizes:
@@ -123,12 +124,20 @@ def _holds(rule: SizeWeighted, reduction: Reduction, n: int) -> bool:
     return not reduction.sums_to_one or sum(comb(n - 1, s) * a(s + 1) for s in range(n)) == 1
 
 
-def first_failure(phi: object, axiom: Axiom, deadline: float) -> int | None:
+def first_failure(prover: Prover, axiom: Axiom, deadline: float) -> int | None:
     """The fewest players for which the weights fail the axiom's conditions, if that is found."""
-    if type(phi) is not SizeWeighted or axiom not in REDUCTIONS:
+    if type(rule := prover.rule) is not SizeWeighted or axiom not in REDUCTIONS:
         return None
-    sizes = takewhile(lambda n: n <= _LARGEST_SCANNED and time.monotonic() < deadline, count(1))
-    return next((n for n in sizes if not _holds(phi, REDUCTIONS[axiom], n)), None)
+    for n in takewhile(lambda _: time.monotonic() < deadline, range(1, _LARGEST_SCANNED + 1)):
+        try:
+            observe(rule, unanimity_game(n, [1]))
+        except UndefinedError:
+            if prover.domain is all_games:
+                raise
+            return None  # The domain may have no games of this size.
+        if not _holds(rule, REDUCTIONS[axiom], n):
+            return n
+    return None
 
 
 def counterexample(prover: Prover, axiom: Axiom, n: int, deadline: float) -> Violation | None:

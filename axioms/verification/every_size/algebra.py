@@ -30,7 +30,9 @@ def expression(number: Any) -> Any:
         if not isinstance(atom, Operation):
             return 1 if atom == ONE else (n, s)[SIZES.index(atom)]
         if atom.name not in _FUNCTIONS:
-            raise Unfollowable("the weights round, or take a maximum: write that with `if`")
+            raise Unfollowable(
+                "the weights use rounding, `max`, `min` or `abs`: write that with `if`"
+            )
         return _FUNCTIONS[atom.name](*map(expression, atom.arguments))
 
     pairs = term(number).coefficients().items()

@@ -107,3 +107,19 @@ def test_weights_run_on_sympy_symbols_and_compute_without_sympy():
     code = "import sys, shapley; shapley.rules.ensc(shapley.classic.lion()); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"sympy", "z3"} & set(loaded)
+
+
+def test_weights_may_be_fractions_but_rounded_ones_refute_nothing():
+    assert check(semivalue(lambda n, s: Fraction(1, 2 ** (n - 1))), "dummy-player", players="all")
+    rounded = semivalue(
+        lambda n, s: math.factorial(s) * math.factorial(n - s - 1) / math.factorial(n)
+    )
+    assert check(rounded, "efficiency", players="all").status == "unknown"
+    cautious = semivalue(lambda n, s: 0.3**s * 0.7 ** (n - 1 - s))
+    assert check(cautious, "dummy-player", players="all", timeout=8).status == "unknown"
+
+
+def test_a_rule_is_not_undefined_outside_the_domain():
+    rule = semivalue([1 / 3, 1 / 6, 1 / 3])
+    verdict = check(rule, "symmetry", players="all", domain=lambda v: len(v.players) == 3)
+    assert (verdict.status, verdict.proved_up_to) == ("unknown", 5)

@@ -17,8 +17,8 @@ from numbers import Rational
 import numpy as np
 import pytest
 
-from axioms import check, defined_on
-from shapley import Game, complexity, dividends, shapley_value
+from axioms import DOMAINS, check, defined_on
+from shapley import Game, Payoffs, complexity, dividends, rules, shapley_value, unanimity_game
 
 
 def subsets(players):
@@ -333,3 +333,66 @@ def test_a_rule_that_hangs_is_stopped_and_the_next_axiom_still_runs():
 
 def test_a_rule_that_ends_its_process_is_unknown():
     assert check(lambda v: os._exit(0), "symmetry").status == "unknown"
+
+
+def test_a_rule_may_ask_whether_its_game_is_in_a_domain():
+    def rule(v):
+        return shapley_value(v) if v in DOMAINS["convex"] else rules.banzhaf(v)
+
+    assert check(rule, "efficiency", domain="convex", players=3).status == "proved"
+    for domain in ("all", "monotone"):
+        assert check(rule, "efficiency", domain=domain, players=3).status == "refuted"
+
+
+def test_an_array_that_is_sometimes_of_integers_is_not_proved():
+    def truncating(v):
+        x = np.array([max(0, v([i]) - 10**12) for i in v.players])
+        x[0] += whole(v) - sum(x)
+        return x
+
+    assert check(truncating, "efficiency", players=2).status == "refuted"
+
+
+def test_a_cached_table_of_games_is_not_overlooked():
+    @functools.cache
+    def special(players):
+        return {unanimity_game(players, players) * 987654321}
+
+    rule = shifted(lambda v: v in special(v.players))
+    assert check(rule, "efficiency", players=2).status != "proved"
+
+
+def test_dividends_that_only_look_nonzero_are_not_trusted():
+    rule = shifted(lambda v: len(v.players) == 3 and len(dividends(v).terms()) == 5)
+    assert check(rule, "efficiency", players=3).status != "proved"
+
+
+def dual(v):
+    return Game.from_function(v.players, lambda S: whole(v) - v(set(v.players) - S))
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        lambda v: Payoffs(v, with_floats(v).values()),
+        lambda v: shapley_value(0.3 * v + 0.7 * dual(v)),
+        lambda v: shapley_value(
+            Game.from_function(v.players, lambda S: v(S) / 2 + 0.5 * dual(v)(S))
+        ),
+        lambda v: [x + np.mean([whole(v), -whole(v)]) for x in shapley_value(v).values()],
+        0.95 * rules.shapley + (1 - 0.95) * rules.equal_division,
+    ],
+)
+def test_floats_that_the_library_makes_exact_are_read_as_meant(rule):
+    assert check(rule, "efficiency", players=3).status == "proved"
+
+
+def test_floats_that_stand_for_nothing_simple_never_refute_by_rounding():
+    a = math.pi / 30
+    mixture = a * rules.shapley + (1 - a) * rules.equal_division
+    assert check(mixture, "efficiency", players=2).status in ("proved", "tested")
+
+
+def test_declaring_a_domain_leaves_the_original_rule_alone():
+    assert check(defined_on(DOMAINS["convex"])(rules.shapley), "core-selection", players=3)
+    assert not check("shapley", "core-selection", players=3)

@@ -4,7 +4,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import pytest
 
 import axioms
-from axioms import AXIOMS, Claim, Game, Player, Rule, all_of, axiom, check, domain, implies
+from axioms import AXIOMS, Claim, Game, Player, Real, Rule, all_of, axiom, check, domain, implies
 from axioms.catalog import YOUNG
 from axioms.language import Axiom
 from axioms.verification.symbolic import Prover
@@ -207,3 +207,40 @@ def test_a_table_runs_on_a_dask_cluster(tmp_path):
     with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
         found = axioms.table(*asked, players=2, executor=client.get_executor())
     assert [verdict.status for verdict in found] == ["refuted", "proved", "proved"]
+
+
+def test_an_axiom_with_floats_is_not_refuted_by_its_own_rounding():
+    def mixing(phi: Rule, v: Game, w: Game, i: Player) -> Claim:
+        return phi(0.3 * v + 0.7 * w)[i] == 0.3 * phi(v)[i] + 0.7 * phi(w)[i]
+
+    @axiom
+    def halves(phi: Rule, v: Game) -> Claim:
+        return sum(phi(v).values()) / 2 == 0.5 * v(v.players)
+
+    assert check("shapley", mixing, players=3)
+    assert halves.holds("shapley", Game.from_array([0, "123456.789123", "0.7", "0.9123456789123"]))
+    assert not halves.holds("banzhaf", Game.from_array([0] * 7 + [1]))
+
+
+def test_an_axiom_written_with_plain_python():
+    def someone_is_best(phi: Rule, v: Game) -> Claim:
+        best = [i for i in v.players if all(v([i]) >= v([j]) for j in v.players)][0]  # noqa: RUF015
+        return sum(phi(v)[i] > phi(v)[best] for i in v.players) == 0
+
+    def never(phi: Rule, v: Game) -> Claim:
+        return phi(v)[1] == 1 if v([1]) > 1 and v([1]) < 0 else True
+
+    assert check("stand-alone", someone_is_best, players=2)
+    assert check("shapley", someone_is_best).players == 3
+    assert check("shapley", never, players=2).vacuous
+
+
+def test_a_verdict_says_when_built_games_were_left_out():
+    def shifting(phi: Rule, v: Game, c: Real, i: Player) -> Claim:
+        return phi(v.shift(c))[i] == phi(v)[i]
+
+    def rule(v):
+        return [v(v.players)] * len(v.players)
+
+    assert "--baseline" in str(check(rule, shifting, players=2))
+    assert check(rule, shifting, baseline=True).status == "refuted"
