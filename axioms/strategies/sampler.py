@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import islice
 from random import Random
+from typing import Any
 
 from axioms.domains import Domain
 from axioms.language import Axiom
@@ -13,12 +14,14 @@ from axioms.logic.builtins import symbolic_builtins
 from axioms.logic.claims import AnyOf, Claim, Statement, all_of, not_, obligations
 from axioms.logic.context import Unfollowable
 from axioms.logic.terms import Payoff, Variable
-from axioms.logic.valuation import atoms
+from axioms.logic.valuation import Valuation, atoms
 from axioms.parameters import Arguments, Kind, assignment, choices, evaluated, unknowns
 from axioms.strategies import plain
 from axioms.strategies.region import Region
+from shapley import Game
 from shapley.limits import Limit
 from shapley.players import Roster
+from shapley.representations.table import Table
 
 DRAWN_PLAYERS = Limit(16, "players for a drawn game")
 _CHOICES_SEARCHED = 500
@@ -63,10 +66,17 @@ class Sampler:
             wanted.update(zip(region.witnesses, spare, strict=True))
         if (point := region.near(wanted)) is None:
             return None
-        case = chosen | {name: evaluated(x, point) for name, x in self._general.items()}
+        case = chosen | {name: self._read(name, point) for name in self._general}
         if self._in_domain is None and not all(case[v] in self._domain for v in self._games):
             return None
         return {name: case[name] for name in self._parameters}
+
+    def _read(self, name: str, point: Valuation) -> Any:
+        if name not in self._games:
+            return evaluated(self._general[name], point)
+        # Each worth is a bare unknown, and looking it up is far faster than evaluating it.
+        masks = range(self._roster.everyone + 1)
+        return Game(self._roster, Table.of([point.values.get(Variable(name, m), 0) for m in masks]))
 
     @cached_property
     def _in_domain(self) -> Claim | None:

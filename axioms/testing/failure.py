@@ -1,20 +1,21 @@
 """A failed check: the smallest game, what was owed and paid, and a test to paste."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from axioms.notation import game_symbol
 from axioms.violation import Violation, argument_to_json
 from shapley import Game, dividends
 from shapley.document import Block, Code, Inline, Mark, Paragraph, Table, counted
-from shapley.document.formula import number, row, symbol
+from shapley.document.formula import number, row
 from shapley.document.games import left_out, unanimity_sum, worth_table
 from shapley.document.terminal import plain
 from shapley.files.json_game import game_to_json
-from shapley.numbers import exact_text
 
 _MOST_PAYOFFS = 12
+_MOST_TABULATED = 4
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Failure:
     tolerance: Fraction = Fraction(0)
     error: str = ""
     violation: Violation | None = None
-    notes: Sequence[str] = field(default_factory=tuple)
+    notes: Sequence[str] = ()
     test: str = ""
 
     @property
@@ -47,23 +48,27 @@ class Failure:
         return sorted(wrong, key=lambda entry: -abs(entry[1] - entry[2]))
 
     def blocks(self) -> Iterator[Block]:
-        v, terms = self.game, dividends(self.game).terms()
-        size = f"In this game of {counted(len(v.players), 'player')}, {self.summary}."
-        yield Paragraph(" ".join([size, *self.notes]))
-        if len(terms) <= 16 and len(v.players) > 3 and sum(map(int.bit_count, terms)) <= 60:
-            yield Paragraph(row(symbol("v"), "=", unanimity_sum(v.roster, terms)))
-        elif not self.violation or len(v.players) > 3:
-            yield worth_table({"v": v})
+        v, terms, broken = self.game, dividends(self.game).terms(), self.violation
+        n = len(v.players)
+        related = broken.payoffs.items() if broken else ()
+        name = next((name for name, (game, _) in related if game == v), "v")
+        opening = f"In the game {name} of {counted(n, 'player')}, {self.summary}."
+        yield Paragraph(" ".join([opening, *self.notes]))
+        is_tabulated_below = broken and n <= _MOST_TABULATED
+        if len(terms) <= 16 and n > 3:
+            yield Paragraph(row(game_symbol(name), "=", unanimity_sum(v.roster, terms)))
+        elif n <= _MOST_TABULATED and not is_tabulated_below:
+            yield worth_table({name: v})
         if wrong := self._wrong():
             shown = self._rows() if len(v.players) <= _MOST_PAYOFFS else wrong[:_MOST_PAYOFFS]
             rows: list[list[Inline]] = [[str(i), number(x), _shown(y)] for i, x, y in shown]
             yield Table(["player", "expected", "actual"], rows, align="lr")
             yield from left_out(len(wrong) - len(shown), "wrong payoffs")
-        if self.violation:
-            broken = self.violation
+        if broken:
             yield Paragraph([Mark(f"This breaks {broken.axiom}. ", "bad"), broken.definition])
-            # The worths of a large game would bury the point.
-            yield from (b for b in broken.blocks() if len(v.players) <= 4 or _is_prose(b))
+            # In a large game, all but the closing sentence would bury the point.
+            if n <= _MOST_PAYOFFS:
+                yield from list(broken.blocks())[0 if is_tabulated_below else -1 :]
         if self.test:
             yield from (Paragraph("A test to paste:"), Code(self.test))
 
@@ -82,25 +87,7 @@ class Failure:
         }
 
 
-def _is_prose(block: Block) -> bool:
-    return isinstance(block, Paragraph) and not plain(block.content).endswith(":")
-
-
 def _shown(amount: Fraction) -> Inline:
     """A float with enough digits to show an error that is just past the tolerance."""
     is_float = amount.denominator > 2**20 and amount.denominator.bit_count() == 1
     return f"{float(amount):.12g}" if is_float else number(amount)
-
-
-def source(value: Any) -> str:
-    """Python for a game or for another argument of an axiom."""
-    if isinstance(value, Game):
-        if not (text := repr(value)).startswith("Game."):
-            text = f"Game.from_array({list(map(exact_text, value.worths()))}, {value.players})"
-        n = len(value.players)
-        return text.replace(f"players={list(range(1, n + 1))})", f"players={n})")
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{key!r}: {source(x)}" for key, x in value.items()) + "}"
-    if isinstance(value, Fraction):
-        return repr(value.numerator if value.denominator == 1 else exact_text(value))
-    return repr(sorted(value, key=str) if isinstance(value, frozenset) else value)

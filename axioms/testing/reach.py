@@ -15,6 +15,7 @@ from axioms.testing.subject import Subject
 from axioms.testing.watchdog import Timeout, returns_within
 from shapley import Game
 from shapley.document import counted
+from shapley.rules import RuleFunction
 
 TABLE_SIZES = range(1, 13)
 LARGE_SIZES = (50, 200, 1000)
@@ -72,7 +73,8 @@ class Reach:
             if (forecast := self._forecast(n)) > self._patience:
                 return f"{n} players would take about {forecast:.2g} s a game"
         if n == LARGE_SIZES[0] and not self._declared and (v := self._game(n)):
-            for who, rule in {"it": self._subject, "the rule": self._subject.rule}.items():
+            both: dict[str, RuleFunction] = {"it": self._subject, "the rule": self._subject.rule}
+            for who, rule in both.items():
                 if not returns_within(_SECONDS_FOR_A_LEAP, partial(rule, v)):
                     return f"{who} has no quick answer for {n} players"
         self.seconds[n], error = self._time(n)

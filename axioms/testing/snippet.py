@@ -1,20 +1,25 @@
 """The test that repeats a failure."""
 
 import re
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from typing import Any
 
 from axioms.catalog import AXIOMS
 from axioms.language import Axiom
 from axioms.parameters import Arguments
 from axioms.testing.contract import Contract
-from axioms.testing.failure import source
 from axioms.testing.families import Trial
 from axioms.testing.forms import Encoding
 from axioms.testing.subject import Subject
-from shapley import rules
+from shapley import Game, rules
+from shapley.numbers import exact_text
 
 _OPTIONS = ("sampled", "tolerance", "timeout", "seed")
+_WRAPPER = textwrap.TextWrapper(
+    88, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
+)
 
 
 def agreement_test(check: str, subject: Subject, trial: Trial) -> str:
@@ -40,9 +45,23 @@ def axiom_test(subject: Subject, axiom: Axiom, arguments: Arguments) -> str:
 
 
 def _test(check: str, imports: Sequence[str], values: Arguments, call: str) -> str:
-    body = [*(f"{name} = {source(value)}" for name, value in values.items()), call]
+    body = [line for name, x in values.items() for line in _WRAPPER.wrap(f"{name} = {_source(x)}")]
     head = [*imports, "from shapley import Game", "", "", f"def test_{_identifier(check)}():"]
-    return "\n".join([*head, *(f"    {line}" for line in body)])
+    return "\n".join([*head, *(f"    {line}" for line in [*body, call])])
+
+
+def _source(value: Any) -> str:
+    """Python for a game or for another argument of an axiom."""
+    if isinstance(value, Game):
+        if not (text := repr(value)).startswith("Game."):
+            text = f"Game.from_array({list(map(exact_text, value.worths()))}, {value.players})"
+        n = len(value.players)
+        return text.replace(f"players={list(range(1, n + 1))})", f"players={n})")
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{key!r}: {_source(x)}" for key, x in value.items()) + "}"
+    if isinstance(value, Fraction):
+        return repr(value.numerator if value.denominator == 1 else exact_text(value))
+    return repr(sorted(value, key=str) if isinstance(value, frozenset) else value)
 
 
 def _mention(rule: Any) -> str:
