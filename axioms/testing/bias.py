@@ -20,7 +20,7 @@ from axioms.testing.forms import as_table
 from shapley import Game
 from shapley.kernels.limbs import Array
 
-FIRST_LOOK = 32
+FIRST_LOOK = 16
 _FEWEST_TO_CONVICT = 256  # A sampler with rare large estimates gets the chance to show them.
 _MOST_REPLICATES = 8192
 _SUSPICIOUS = 2.5  # Standard errors. This only decides whether to look on, never the verdict.

@@ -137,7 +137,7 @@ class ValueCheck(Check[Trial]):
         n, family = stock.n, self._family
         count = self._affordable(n)
         if self._subject.contract.sampled:
-            count = min(self._affordable(n, 1 if n <= 4 else FIRST_LOOK), _SAMPLED_CASES)
+            count = min(self._affordable(n, calls=FIRST_LOOK), _SAMPLED_CASES)
         elif family is families.interactions and count:
             count = 2**n
         count = max(count, {families.every_size: 3, families.many_players: 1}.get(family, 0))

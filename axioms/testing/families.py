@@ -23,9 +23,9 @@ MOST_DRAWN = 8
 
 _NAMES = ("zinc", "age", "x10", "x2", "Mass", "income", "b", "a", "tilt", "city", "x1", "dose")
 _ENCODINGS = (
+    Encoding(1.7e9 + 3600, 1.7e9),  # Two timestamps, an hour apart.
     Encoding(0.0, 1.0),
     Encoding(-3.5, 2.25),
-    Encoding(1.7e9 + 3600, 1.7e9),  # Two timestamps, an hour apart.
     Encoding(1e-9, 0.0),
 )
 

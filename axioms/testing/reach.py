@@ -81,7 +81,7 @@ class Reach:
         is_slow = isinstance(error, Timeout) and n not in TABLE_SIZES
         may_refuse = n > _ALWAYS_OWED and not self._declared
         if error and (is_slow or (may_refuse and _is_refusal(error))):
-            return f"at {n} players it raises {type(error).__name__}: {error}"
+            return f"at {n} players it raises {type(error).__name__}: {error}".rstrip(".!")
         return ""  # Any other error is a fault, which the check that plays the same game reports.
 
     def _forecast(self, n: int) -> float:
