@@ -84,7 +84,7 @@ class _Checker:
             raise InvalidError(f"the axiom {quoted(name)} is not known: give it with --axiom")
         reading.CASE_PLAYERS.enforce(len(self.roster))
         pairs = zip_longest(all_cases(self.known[name], self.roster), self.data["cases"])
-        with _at("the claim"):
+        with _at(name):
             for number, (case, given) in enumerate(pairs, start=1):
                 if case is None or given is None:
                     raise InvalidError(f"case {number} is {'missing' if case else 'one too many'}")

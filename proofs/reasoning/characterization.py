@@ -75,6 +75,7 @@ class Characterization(Answer):
             found["payoffs"] = list(map(argument_to_json, self.examples.payoffs))
         if self.argument and self.status == "impossible":
             found["games"] = {name: game_to_json(v) for name, v in self.argument.games.items()}
+            found["instances"] = self.certificate and self.certificate["steps"][-1]["by"]
         return found
 
     def document(self) -> Document:

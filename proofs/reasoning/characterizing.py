@@ -11,7 +11,7 @@ from proofs.reasoning.argument import Argument
 from proofs.reasoning.characterization import Characterization, Necessity
 from proofs.reasoning.clock import Clock
 from proofs.reasoning.demands import Weight
-from proofs.reasoning.pools import Member, Pool, general_game
+from proofs.reasoning.pools import Member, general_game
 from proofs.reasoning.questions import DEFAULT_PLAYERS, certified, effort, find_axioms, roster_of
 from proofs.reasoning.rows import row_of
 from proofs.reasoning.search import Search
@@ -63,10 +63,9 @@ class _Question:
             return self.unique(derivation)
         if not self.examples:
             with clock.task("looking for a contradiction", 0.8):
-                for pool in self.suspect_pools(derivation):
-                    if clash := self.search.contradiction(pool, self.search.facts(pool)):
-                        proof = certified(clash, self.roster, clock)
-                        return self.answer(status="impossible", argument=clash, certificate=proof)
+                if clash := next(filter(None, self.contradictions(derivation)), None):
+                    proof = certified(clash, self.roster, clock)
+                    return self.answer(status="impossible", argument=clash, certificate=proof)
         with clock.task("looking for non-linear rules that have the axioms"):
             if pair := self.two_rules(witnesses.among_others(self.axioms)):
                 return self.answer(status="family", examples=pair)
@@ -83,7 +82,7 @@ class _Question:
                 return pair
         return None
 
-    def suspect_pools(self, derivation: Argument | None) -> Iterator[Pool]:
+    def contradictions(self, derivation: Argument | None) -> Iterator[Argument | None]:
         """If some axioms fix a rule that breaks another, the clash is where it does so."""
         if derivation:
             for rule in islice(self.witnesses.among_linear(derivation.axioms), 1):
@@ -91,12 +90,12 @@ class _Question:
                     None, (self.witnesses.violation(rule, a) for a in self.axioms)
                 ):
                     games = [*violation.games.values(), *(v for v, _ in violation.payoffs.values())]
-                    yield from self.search.pools(list(map(Member.of, games)))
-        yield from self.search.small_pools(self.roster)
+                    yield from self.search.contradictions_around(list(map(Member.of, games)))
+        yield from self.search.contradictions_in_small_games(self.roster)
         for n in range(1, len(self.roster) + 1):
             roster = Roster.of(n)
             terms = {c: row_of(c * (-1) ** c.bit_count()) for c in range(1, roster.everyone + 1)}
-            yield from self.search.pools([Member(roster, terms)])
+            yield from self.search.contradictions_around([Member(roster, terms)])
 
     def unique(self, derivation: Argument) -> Characterization:
         certificate = certified(derivation, self.roster, self.clock)
@@ -141,7 +140,7 @@ class _Question:
                     formula=formulas.of_family(family),
                     independence=self.independence(rule, None),
                 )
-            if not witnesses.algebra.incomplete():
+            if not witnesses.algebra.obstacles():
                 formula, dimension = formulas.of_family(family), len(family.parameters)
                 return self.answer(
                     status="family", examples=pair, formula=formula, dimension=dimension
@@ -180,7 +179,7 @@ class _Question:
                 return found
             derivation = None
             with self.clock.task(f"deriving the payoffs without {axiom.name}", 0.5):
-                derivation = self.search.without(axiom).first_derivation(self.general)
+                derivation = self.search.using(others).first_derivation(self.general)
         if derivation:
             proof = certified(derivation, self.roster, self.clock)
             return Necessity(axiom, "redundant", certificate=proof)

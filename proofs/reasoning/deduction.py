@@ -216,6 +216,9 @@ def _solved(equations: Iterable[Fact]) -> Echelon:
 
 def contradiction(facts: Sequence[Fact], clock: Clock) -> Fact | None:
     """A false step, from facts without symbols. No game, instance or fact in it can be spared."""
+    # Elimination is far better than z3 at systems that are mostly equations.
+    if 2 * sum(fact.sign == "=" for fact in facts) > len(facts) and _is_solvable(facts, clock):
+        return None
     found = polyhedra.clash(
         [Constraint(fact.row, fact.sign) for fact in facts],
         clock,
@@ -225,3 +228,14 @@ def contradiction(facts: Sequence[Fact], clock: Clock) -> Fact | None:
         ],
     )
     return step({facts[k]: c for k, c in found.items()}) if found else None
+
+
+def _is_solvable(facts: Sequence[Fact], clock: Clock) -> bool:
+    echelon, rest = Echelon(_last_payoff), {}
+    for fact in sorted(facts, key=lambda fact: fact.sign != "="):
+        clock.left()
+        if (
+            row := echelon.add(fact.row) if fact.sign == "=" else echelon.reduce(fact.row)
+        ) is not None:
+            rest[fingerprint(row), fact.sign] = Constraint(row, fact.sign)
+    return polyhedra.point(list(rest.values()), clock) is not None

@@ -52,8 +52,8 @@ class Multiplier(NamedTuple):
 
 class Demands(NamedTuple):
     constraints: list[Constraint]
-    complete: bool
-    """Whether they are all that the axiom demands. They are necessary in any case."""
+    obstacle: str
+    """Why they are not all that the axiom demands, if they are not. They are still necessary."""
 
 
 class _NotLinear(Exception):
@@ -63,18 +63,20 @@ class _NotLinear(Exception):
 def demands(axiom: Axiom, roster: Roster, clock: Clock, *, constants: bool) -> Demands:
     """For the games among these players. With `constants`, the rule may be affine."""
     found: list[Constraint] = []
-    complete = True
+    obstacle, among = "", {players.players for players in subrosters(roster)}
     for players in subrosters(roster):
         try:
             for case in cases(axiom, players):
                 clock.left()
                 try:
+                    if not all(v.players in among for v in case.games):
+                        raise _NotLinear
                     found += list(_of_case(case, clock, constants))
                 except _NotLinear:
-                    complete = False
-        except Unfollowable:
-            complete = False
-    return Demands(found, complete)
+                    obstacle = "is not a linear condition on payoffs, under premises on games"
+        except Unfollowable as why:
+            obstacle = str(why)
+    return Demands(found, obstacle)
 
 
 def _of_case(case: Case, clock: Clock, constants: bool) -> Iterator[Constraint]:
@@ -99,6 +101,8 @@ def _of_case(case: Case, clock: Clock, constants: bool) -> Iterator[Constraint]:
         for conclusion in case.conclusions:
             clock.left()
             row, sign = _stated(conclusion)
+            if equations and Operation in map(type, row):
+                raise _NotLinear  # The equations cannot be put into a product.
             by_atom = _by_atom(substitute(row, solved), case, games, constants)
             if Operation in map(type, by_atom):
                 # A polynomial that vanishes on an open set has no terms at all.

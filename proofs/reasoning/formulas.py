@@ -61,8 +61,11 @@ class Formula:
 
     def blocks(self) -> Iterator[Block]:
         if self.mixture:
-            terms = [(c, f.row("·", f.Name(name))) for c, name in self.mixture]
-            yield Paragraph(f.row(f.symbol("φ"), "=", f.linear_sum(terms)))
+            parts: list[f.Formula | str] = []
+            for c, name in self.mixture:
+                share = f.row("(", f.number(c), ")") if c.is_Add else f.number(c)
+                parts += ["+", share, "·", f.Name(name)]
+            yield Paragraph(f.row(f.symbol("φ"), "=", *parts[1:]))
         elif len(str(self.payoffs[self.roster.players[0]])) > _LONGEST_FORMULA:
             yield Paragraph(Mark("The formula is too long to show here: --json has it.", "quiet"))
         else:
@@ -104,9 +107,11 @@ def of_family(family: Family) -> Formula:
     values, mixture = dict(zip(free, own, strict=True)), []
     if corners := free and _spanning_rules(family):
         shares = [*own, combination([({ONE: UNIT}, 1), *((t, -1) for t in own)])]
-        mixture = list(zip(map(_expression, shares), corners, strict=True))
         mixed = list(zip(shares, corners.values(), strict=True))
-        values = {p: combination((t, weights.get(p, 0)) for t, weights in mixed) for p in free}
+        by_share = {p: combination((t, weights.get(p, 0)) for t, weights in mixed) for p in free}
+        # Catalog rules read better than weights, unless they make the bounds longer.
+        if sum(len(substitute(row, by_share)) - len(row) for row, _ in bounds) <= 0:
+            values, mixture = by_share, list(zip(map(_expression, shares), corners, strict=True))
     weights = {w: substitute(family.value({w: UNIT}), values) for w in family.weights}
     return Formula(
         family.roster,

@@ -125,8 +125,8 @@ def _holds_for_linear_rules(witnesses: Witnesses, given: list[Axiom], goal: Axio
     family = witnesses.algebra.having(given)
     if not family.example:
         return True
-    wanted, complete = witnesses.algebra.demands(goal)
-    return complete and family.meets(wanted)
+    wanted, obstacle = witnesses.algebra.demands(goal)
+    return not obstacle and family.meets(wanted)
 
 
 def _proof(search: Search, goal: Axiom, roster: Roster) -> Json | None:

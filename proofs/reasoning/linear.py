@@ -107,6 +107,14 @@ class Family:
                 offset = combination([({weight: UNIT}, 1), ({ONE: UNIT}, -first.get(weight, 0))])
                 yield from self.violating([Constraint(offset, "=")])
 
+    def outliers(self) -> Iterator[Row]:
+        """Members with a weight that no fair rule has."""
+        return self.violating(
+            Constraint({weight: side * UNIT, ONE: 2 * UNIT}, "≥")
+            for weight in self.parameters
+            for side in (1, -1)
+        )
+
     def violating(self, constraints: Iterable[Constraint]) -> Iterator[Row]:
         """For each constraint that some member breaks, such a member."""
         for row, sign in distinct(Constraint(self.value(row), sign) for row, sign in constraints):
@@ -154,11 +162,11 @@ class LinearRules:
             self._demands[axiom] = demands(axiom, self.roster, self.clock, constants=self.constants)
         return self._demands[axiom]
 
-    def incomplete(self) -> list[Axiom]:
-        return [axiom for axiom, found in self._demands.items() if not found.complete]
+    def obstacles(self) -> dict[Axiom, str]:
+        return {axiom: why for axiom, (_, why) in self._demands.items() if why}
 
     def having(self, axioms: Sequence[Axiom]) -> Family:
-        """It is too large if the demands of some axiom are not complete."""
+        """It is too large if there are `obstacles`."""
         if (key := frozenset(axioms)) not in self._families:
             constraints = [c for axiom in axioms for c in self.demands(axiom).constraints]
             self.clock.progress(f"solving {len(constraints):,} constraints on a linear rule")

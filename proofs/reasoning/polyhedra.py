@@ -1,13 +1,15 @@
 """Systems of linear constraints: a point that meets them, or the few that clash, and why."""
 
 from collections.abc import Callable, Collection, Hashable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import z3
 
 from axioms.logic.terms import ONE
 from proofs.reasoning.clock import Clock, OutOfTime
 from proofs.reasoning.rows import UNIT, Constraint, Echelon, Row, first_unknown, rational, scaled
+
+Grouping: TypeAlias = Callable[[int], Collection[Hashable]]
 
 _SIGNS = {"=": "=", "≥": ">=", ">": ">"}
 
@@ -68,7 +70,7 @@ def value_at(row: Row, values: Row) -> Any:
 def clash(
     constraints: Sequence[Constraint],
     clock: Clock,
-    groupings: Sequence[Callable[[int], Collection[Hashable]]] = (),
+    groupings: Sequence[Grouping] = (),
 ) -> Row | None:
     """Multipliers, by position, that add some constraints up to a falsehood (Farkas's lemma).
 
@@ -76,18 +78,27 @@ def clash(
     those are cut down first, in the order given. None if the constraints have a solution.
     """
     kept = list(range(len(constraints)))
-    for needs in (*groupings, lambda k: (k,)):
+    for needs in [*groupings, _itself]:
         system = _System([(constraints[k], needs(k)) for k in kept])
         if (core := system.core(list(system.guards), clock)) is None:
             return None
-        kept = [k for within in [set(core)] for k in kept if within.issuperset(needs(k))]
+        kept = _within(core, kept, needs)
         system = _System([(constraints[k], needs(k)) for k in kept])
         for guard in core[::-1]:
             if guard in core:
                 smaller = system.core([g for g in core if g != guard], clock)
                 core = core if smaller is None else smaller
-        kept = [k for within in [set(core)] for k in kept if within.issuperset(needs(k))]
+        kept = _within(core, kept, needs)
     return _multipliers(constraints, kept)
+
+
+def _itself(position: int) -> Collection[Hashable]:
+    return (position,)
+
+
+def _within(core: Collection[Hashable], positions: list[int], needs: Grouping) -> list[int]:
+    allowed = set(core)
+    return [k for k in positions if allowed.issuperset(needs(k))]
 
 
 def _multipliers(constraints: Sequence[Constraint], minimal: list[int]) -> Row:

@@ -116,6 +116,17 @@ def upper_sums(v: Member, basis: Basis) -> list[Member]:
     return sums
 
 
+def chains(v: Member, basis: Basis) -> list[Member]:
+    """The `upper_sums`, and the way from each to the next ones, a term at a time."""
+    terms = expansion(v, basis)
+    games: list[Member] = []
+    for common, game in zip(basis, upper_sums(v, basis), strict=True):
+        for k in bits(v.roster.everyone & ~common):
+            rest = [term for c, term in terms.items() if c & (common | 1 << k) == common]
+            games += accumulate(rest, lambda left, term: left.plus(term, -1), initial=game)
+    return games
+
+
 def small_games(roster: Roster, worths: range, *, monotone: bool) -> Iterator[Member]:
     """All games with these worths, or all monotone ones."""
     n, one = len(roster), row_of(1)

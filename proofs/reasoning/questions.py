@@ -77,8 +77,8 @@ def effort(clock: Clock, search: Search | None, witnesses: Witnesses | None) -> 
         others = "" if witnesses.linear else ", as were the catalog's others and altered ones"
         told.append(f"Linear rules were tried as examples{others}.")
         told += [
-            f"Part of {axiom.name} is not linear, and only the rest was used to solve for rules."
-            for axiom in witnesses.algebra.incomplete()
+            f"Only part of {axiom.name} could be used: it {why}."
+            for axiom, why in witnesses.algebra.obstacles().items()
         ]
     return told + [f"The time ran out while {task}." for task in dict.fromkeys(clock.cut_short)]
 

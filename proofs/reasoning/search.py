@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, combinations
+from copy import copy
+from itertools import chain, combinations, product
 from typing import Any
 
 from axioms.language import Axiom
@@ -25,7 +26,7 @@ _MOST_GAMES = 2500
 
 
 class Search:
-    """Looks for proofs from some axioms. `without` gives a search that shares the groundwork."""
+    """Looks for proofs from some axioms. `using` gives a search that shares the groundwork."""
 
     def __init__(self, axioms: Sequence[Axiom], clock: Clock, *, baseline: bool = False) -> None:
         self.axioms, self.clock, self.baseline = list(axioms), clock, baseline
@@ -33,9 +34,9 @@ class Search:
         """The size of each pool that was searched."""
         self._patterns: dict[Any, list[Pattern]] = {}
 
-    def without(self, axiom: Axiom) -> "Search":
-        fewer = Search([a for a in self.axioms if a is not axiom], self.clock)
-        fewer.baseline, fewer._patterns = self.baseline, self._patterns
+    def using(self, axioms: Sequence[Axiom]) -> "Search":
+        fewer = copy(self)
+        fewer.axioms = list(axioms)
         return fewer
 
     def patterns(self, axiom: Axiom, roster: Roster, *, tight: bool = True) -> list[Pattern]:
@@ -128,13 +129,12 @@ class Search:
 
     def _around(self, seeds: Sequence[Member]) -> Iterator[Sequence[Member]]:
         yield seeds
-        sums = []
-        for kind in (pools.upper_sums, pools.partial_sums):
-            for basis in self.bases(roster := max((v.roster for v in seeds), key=len)):
-                sums.append(
-                    [w for v in seeds if v.roster.players == roster.players for w in kind(v, basis)]
-                )
-                yield sums[-1]
+        roster = max((v.roster for v in seeds), key=len)
+        largest = [v for v in seeds if v.roster.players == roster.players]
+        bases, sums = list(self.bases(roster)), []
+        for kind, basis in product((pools.upper_sums, pools.partial_sums), bases):
+            sums.append([w for v in largest for w in kind(v, basis)])
+            yield sums[-1]
         # Each axiom leads from a game to simpler ones: subgames, or games with fewer dividends.
         reached = {axiom: {v.key: v for v in seeds} for axiom in self.axioms}
         for _ in roster.players:
@@ -144,6 +144,9 @@ class Search:
                     yield list(known.values())
         for games in [*sums, list(chain(*sums))]:
             yield [*games, *self.neighbours(Pool(games).members, self.axioms)]
+            yield [*games, *(Member(v.roster, {}).plus(v, -1) for v in games)]
+        for basis in bases:
+            yield [w for v in largest for w in pools.chains(v, basis)]
 
     def derivation(self, v: Member, pool: Pool, facts: Sequence[Fact]) -> Argument | None:
         """Steps that fix the payoffs of `v`."""
@@ -155,26 +158,37 @@ class Search:
         found = (self.derivation(v, pool, self.facts(pool)) for pool in self.pools([v]))
         return next(filter(None, found), None)
 
-    def contradiction(self, pool: Pool, facts: Sequence[Fact]) -> Argument | None:
+    def contradiction(self, pool: Pool, facts: Sequence[Fact] | None = None) -> Argument | None:
         """The games must be of numbers."""
-        false = contradiction(facts, self.clock)
+        false = contradiction(facts or self.facts(pool), self.clock)
         return Argument(pool, [false]) if false else None
 
-    def small_pools(self, roster: Roster) -> Iterator[Pool]:
-        """All games with a few small worths, for ever more players, and their subgames."""
+    def contradictions_around(self, seeds: Sequence[Member]) -> Iterator[Argument | None]:
+        return map(self.contradiction, self.pools(seeds))
+
+    def contradictions_in_small_games(self, roster: Roster) -> Iterator[Argument | None]:
+        """Among all games with a few small worths, or all monotone ones, and their subgames."""
         for n in range(1, min(len(roster), 4) + 1):
             players = roster.among((1 << n) - 1)
-            kinds = [(range(2), n > 3), (range(-1, 3) if n < 3 else range(3), n > 2)]
-            for worths, monotone in kinds:
+            for worths, monotone in (range(2), n > 3), (range(-1 if n < 3 else 0, 3), n > 2):
                 self.clock.progress(f"listing small games of {counted(n, 'player')}")
                 pool = Pool(pools.small_games(players, worths, monotone=monotone))
-                # Where an axiom singles out some games, a clash is likeliest among those.
-                for axiom in self.axioms if len(pool) > _MOST_GAMES else ():
-                    if 0 < len(singled := self._singled_out(axiom, players, pool)) <= _MOST_GAMES:
-                        yield Pool(singled)
-                if len(pool) <= _MOST_GAMES:
+                if len(pool) > _MOST_GAMES:
+                    yield from self._contradictions_in_large(pool, players)
+                else:
                     related = self.neighbours(pool.members, self.axioms)
-                    yield Pool([*pool.members, *(v for v in related if len(v.roster) < n)])
+                    subgames = (v for v in related if len(v.roster) < n)
+                    yield self.contradiction(Pool([*pool.members, *subgames]))
+
+    def _contradictions_in_large(self, pool: Pool, roster: Roster) -> Iterator[Argument | None]:
+        """Keep to the games that one axiom singles out, and set it against one other at first."""
+        singled = {a: Pool(self._singled_out(a, roster, pool)) for a in self.axioms}
+        singled = {a: games for a, games in singled.items() if 0 < len(games) <= _MOST_GAMES}
+        for axiom, games in singled.items():
+            for other in (other for other in self.axioms if other is not axiom):
+                yield self.using([axiom, other]).contradiction(games)
+        if len(self.axioms) > 2:
+            yield from map(self.contradiction, singled.values())
 
     def _singled_out(self, axiom: Axiom, roster: Roster, pool: Pool) -> list[Member]:
         patterns = self.patterns(axiom, roster, tight=False) or self.patterns(axiom, roster)

@@ -73,7 +73,8 @@ def alterations(base: rules.Rule, roster: Roster) -> Iterator[AlteredRule]:
         yield AlteredRule(base, [(favouring(i), extra) for i, extra in transfers.items()])
     yield AlteredRule(base, [(favouring(i), [1] * n) for i in roster.players])
     if n > 1:
-        yield AlteredRule(base, [(favouring(roster.players[0]), [0] * (n - 2) + [1, -1])])
+        for last in (-1, 0):
+            yield AlteredRule(base, [(favouring(roster.players[0]), [0] * (n - 2) + [1, last])])
 
 
 @lru_cache(maxsize=16)

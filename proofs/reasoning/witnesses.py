@@ -70,7 +70,7 @@ class Witnesses:
             is_member = isinstance(rule, LinearRule) or all(
                 is_explicit(row) and sign == "≥" for row, sign in self.algebra.having(axioms).bounds
             )
-            axioms = [a for a in axioms if not (is_member and self.algebra.demands(a).complete)]
+            axioms = [a for a in axioms if not is_member or self.algebra.demands(a).obstacle]
         known_first = sorted(axioms, key=lambda axiom: (rule, axiom) not in self._verdicts)
         return all(self.verdict(rule, axiom) is True for axiom in known_first)
 
@@ -88,6 +88,7 @@ class Witnesses:
         if breaking:
             wanted = self.algebra.demands(breaking).constraints
             sources.insert(0, family.violating(c for c in wanted if is_explicit(c.row)))
+            sources.append(family.outliers())
         for source in sources:
             for weights in islice(source, _MOST_SYNTHESISED):
                 if self._has(made := LinearRule(weights, self.roster), axioms):
@@ -99,10 +100,13 @@ class Witnesses:
             return
         linear = linear_catalog(self.roster)
         others = [r for r in rules.CATALOG.values() if r not in linear and not declared_domain(r)]
-        yield from (r for r in others if not specification(r) and self._has(r, axioms))
-        for base in islice(self.among_linear(axioms), 1):
-            yield from (r for r in alterations(base, self.roster) if self._has(r, axioms))
-        yield from (r for r in others if specification(r) and self._has(r, axioms))
+        bases = islice(self.among_linear(axioms), 1)
+        altered = [rule for base in bases for rule in alterations(base, self.roster)]
+        # The catalog's are better known, but their branches multiply with the players.
+        candidates = [*altered, *others] if len(self.roster) > 4 else [*others, *altered]
+        for rule in sorted(candidates, key=lambda rule: specification(rule) is not None):
+            if self._has(rule, axioms):
+                yield rule
 
     def disagreement(self, first: rules.Rule, second: rules.Rule) -> Disagreement | None:
         """In a game of all the players. Affine rules that agree on these games agree on all."""
