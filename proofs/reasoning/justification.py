@@ -25,9 +25,6 @@ from shapley.document import Block, Document, Paragraph, Section, counted
 from shapley.errors import InputError, quoted
 from shapley.progress import Progress, silent
 
-_LARGEST_RIVAL = 150
-"""Once there is a derivation, a shorter one is sought in pools of up to so many games."""
-
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Justification(Answer):
@@ -83,8 +80,8 @@ def justify(
     found: list[Argument] = []
     with clock.task("deriving the payoffs"):
         for pool in search.pools([v]):
-            if found and len(pool) > _LARGEST_RIVAL:
-                break
+            if found and len(pool) > 2 * len(found[0].pool):
+                break  # A much larger pool seldom has a shorter proof.
             facts = search.facts(pool)
             if pool.has_numbers and (clash := search.contradiction(pool, facts)):
                 proof = certified(clash, game.roster, clock)

@@ -17,8 +17,8 @@ from shapley.kernels.limbs import Array
 from shapley.kernels.simplex import minimise
 from shapley.representations.table import whole_numbers
 
-# Past these numbers of pairs, only those with one of the simplest games are formed.
-_ALIKE_PAIRS, _ALL_PAIRS = 36, 40_000
+# Past these amounts of work, only the pairs with one of the simplest games are formed.
+_ALIKE_PAIRS, _ALL_PAIRS, _COMPARISONS = 36, 300_000, 160_000
 
 
 class Match(NamedTuple):
@@ -72,7 +72,8 @@ def _join(pattern: Pattern, pool: Pool, clock: Clock) -> list[tuple[int, ...]]:
                 needed.setdefault(lacking, []).append(chosen)
         # Games that one equation makes alike need not all be paired: a hub links them as well.
         is_last = k == len(pattern.rosters) - 1
-        most = _ALIKE_PAIRS if is_last and not pattern.inequalities else _ALL_PAIRS
+        most = _ALIKE_PAIRS if is_last else _ALL_PAIRS
+        most = _COMPARISONS // max(4, len(pattern.inequalities)) if pattern.inequalities else most
         found = [
             (*chosen, position)
             for value, so_far in needed.items()

@@ -74,8 +74,7 @@ def effort(clock: Clock, search: Search | None, witnesses: Witnesses | None) -> 
         pools, largest = counted(len(search.tried), "pool"), counted(max(search.tried), "game")
         told.append(f"The axioms were instantiated on {pools} of up to {largest}.")
     if witnesses:
-        others = "" if witnesses.linear else ", as were the catalog's others and altered ones"
-        told.append(f"Linear rules were tried as examples{others}.")
+        told.append(f"The verifier was asked about {counted(witnesses.tried, 'candidate rule')}.")
         told += [
             f"Only part of {axiom.name} could be used: it {why}."
             for axiom, why in witnesses.algebra.obstacles().items()

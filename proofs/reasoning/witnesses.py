@@ -42,6 +42,10 @@ class Witnesses:
         self._provers: dict[rules.Rule, Prover] = {}
         self._verdicts: dict[tuple[rules.Rule, Axiom], Violation | bool] = {}
 
+    @property
+    def tried(self) -> int:
+        return len(self._provers)
+
     def verdict(self, rule: rules.Rule, axiom: Axiom) -> Violation | bool:
         """A real violation, or whether the axiom is proved for every set of the players."""
         if (rule, axiom) not in self._verdicts:
