@@ -5,6 +5,7 @@ import importlib
 import sys
 from collections.abc import Mapping
 from functools import cache, reduce
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -44,8 +45,9 @@ def _load(name: str, kind: str) -> Any:
 @cache
 def _run(path: Path) -> ModuleType:
     # The path is the module's name, so a file called random.py or axioms.py shadows nothing.
-    module = ModuleType(str(path).replace(".", "_"))
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module
+    spec = spec_from_file_location(str(path).replace(".", "_"), path)
+    assert spec
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    # Compiled afresh: cached bytecode can miss an edit made within the same second.
     exec(compile(path.read_bytes(), path, "exec"), vars(module))
     return module

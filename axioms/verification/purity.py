@@ -187,8 +187,8 @@ def _imported(name: str, where: str) -> Iterator[Link]:
 
 def _attributes(cls: type) -> list[Any]:
     generated = ("__hash__", "__setattr__", "__delattr__") if is_dataclass(cls) else ()
-    unread = ("__repr__", "__annotations__", "__dataclass_fields__", "_abc_impl", "__slotnames__")
-    return [value for name, value in vars(cls).items() if name not in (*unread, *generated)]
+    unread = ("__repr__", "__annot", "__dataclass_", "_abc_", "__slotnames__", *generated)
+    return [value for name, value in vars(cls).items() if not name.startswith(unread)]
 
 
 def _home(thing: Any) -> str:

@@ -25,7 +25,7 @@ from axioms.verification.summary import Explorer, Summary
 from axioms.violation import Violation, describe
 from shapley import Game, rules
 from shapley.numbers import Worth, vanishes
-from shapley.players import Roster
+from shapley.players import Player, Roster
 from shapley.representations.table import Table
 
 
@@ -72,9 +72,11 @@ class Prover:
             raise Unfollowable(f"the rule {summary}")
         return summary
 
-    def refute(self, axiom: Axiom, n: int, deadline: float) -> Violation | None:
-        """None means proved for n players. Raises `Unfollowable` or `UndefinedError` otherwise."""
-        roster = Roster.of(n)
+    def refute(
+        self, axiom: Axiom, players: int | Sequence[Player], deadline: float
+    ) -> Violation | None:
+        """None means proved for these players. Raises `Unfollowable` or `UndefinedError`."""
+        roster = Roster.of(players)
         if not self.specification:
             self.summary(roster, deadline)
         general = unknowns(axiom.parameters, roster, baseline=self.baseline)

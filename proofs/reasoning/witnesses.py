@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 from axioms.catalog.partial_rules import declared_domain, specification
 from axioms.evaluation import UndefinedError
@@ -60,7 +60,7 @@ class Witnesses:
             rosters = [Roster.of(n) for n in range(1, len(self.roster) + 1)]
         deadline = self.clock.deadline - self.clock.left() / 2
         try:
-            found = (prover.refute(axiom, cast(Any, r.players), deadline) for r in rosters)
+            found = (prover.refute(axiom, r.players, deadline) for r in rosters)
             return next(filter(None, found), True)
         except (Unfollowable, UndefinedError):
             return False

@@ -20,7 +20,7 @@ def normalized_banzhaf(v: Game) -> list[Worth]:
     return _in_proportion_to(banzhaf, v)
 
 
-@rule("Moriarity 1975")
+@rule("the classical rule of proportional division")
 def proportional(v: Game) -> list[Worth]:
     """v(N) in proportion to what the players are worth alone."""
     return _in_proportion_to(stand_alone, v)

@@ -141,7 +141,7 @@ def test_a_bad_csv_file_is_refused_with_its_cause(read, text, phrases):
         ('{"worths": {"a": 1, "a": 2}}', "twice"),
         ('{"players": ["a"], "worths": {"a": 1, "b": 2}}', "unknown player 'b'"),
         ('{"players": ["a+b"], "worths": {"a+b": 1}}', "'+'"),
-        ('{"worths": {"a": 1,\n}}', "line 2"),
+        ('{"worths": {"a": 1,\nb}}', "line 2"),
         (json.dumps({"players": list(range(60)), "worths": {}}), "60"),
         ("[" * 200_000, "nested"),
     ],

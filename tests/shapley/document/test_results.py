@@ -16,6 +16,9 @@ COMMANDS = [
     ("check", "equal-surplus", "--players", "3"),
     ("table", "banzhaf", "shapley", "--players", "3"),
     ("list",),
+    ("characterize", "efficiency", "symmetry", "marginality", "--players", "3"),
+    ("characterize", "efficiency", "symmetry", "--players", "3", "--linear"),
+    ("implies", "efficiency", "--then", "symmetry", "--players", "2"),
 ]
 
 
