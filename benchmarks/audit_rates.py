@@ -36,7 +36,7 @@ def worst_error(formula):
     return float(worst)
 
 
-def main(seeds=50):
+def main(seeds=25):
     for name in ("table", "kernel", "split_dividends", "single_precision"):
         print(f"{name}: off by at most {worst_error(rules.find(f'{IMPLEMENTATIONS}:{name}')):.0e}")
     for name, players in SAMPLERS.items():

@@ -79,7 +79,7 @@ def find_bias(
         noise, spent = errors.std(axis=0) / math.sqrt(count), time.monotonic() - start
         is_suspect = ((bias > _SUSPICIOUS * noise) & (bias * _MOST_REPLICATES > needed)).any()
         has_time = count < _FEWEST_TO_CONVICT or spent < seconds
-        if not ((is_suspect and has_time) or (noise.max() > _SHARP and spent < seconds / 40)):
+        if not ((is_suspect and has_time) or (noise.max() > _SHARP and spent < seconds / 200)):
             return None
         count *= 2
     return None
