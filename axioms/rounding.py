@@ -22,9 +22,7 @@ def scale(v: Game) -> Fraction:
         return sum(map(abs, held.terms.values()), Fraction(0))
     if not isinstance(held, Sparse | Table):
         return Fraction(1)
-    values = held.table.values
-    ends = map(held.table.at, (int(values.argmax()), int(values.argmin())))
-    largest: Fraction = max(map(abs, ends))
+    largest: Fraction = held.table.largest_size()
     return largest
 
 

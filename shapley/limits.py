@@ -23,6 +23,7 @@ _NO_TABLE = "larger games can be given by their dividends or as weighted votes"
 PLAYERS = Limit(10_000, "players")
 TABLE_PLAYERS = Limit(26, "players for a table of worths", _NO_TABLE)
 LISTED_PLAYERS = Limit(24, "players to list every coalition", _NO_TABLE)
+TABLE_BYTES = Limit(2**30, "bytes for a table of such long numbers")
 SYMBOLIC_PLAYERS = Limit(16, "players for a table of symbols")
 DIGITS = Limit(10_000, "digits in a number")
 FILE_BYTES = Limit(2**29, "bytes in a game file")

@@ -49,6 +49,9 @@ def run(arguments: list[str] | None = None) -> int:
         message = error.format_message() if isinstance(error, click.ClickException) else str(error)
         click.echo(f"error: {printable(' '.join(message.split()))}", err=True)
         return BAD_INPUT
+    except MemoryError:
+        click.echo("error: this input needs more memory than there is", err=True)
+        return BAD_INPUT
     except click.Abort:
         return INTERRUPTED
 

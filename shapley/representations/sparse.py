@@ -1,5 +1,6 @@
 """Worths held as a few dividends, for games too large for a table."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cache, cached_property
@@ -43,6 +44,8 @@ class Sparse(Representation):
             limits.SYMBOLIC_PLAYERS.enforce(self.n)
         entries = dividends.values[1:].tolist()
         small = dividends.values.dtype != object and sum(map(abs, entries)) < 2**63
+        if not small:
+            limits.TABLE_BYTES.enforce(max(map(sys.getsizeof, entries)) << self.n)
         values = np.zeros(1 << self.n, dtype=np.int64 if small else object)
         values[list(self.terms)] = entries
         transform(values, np.add)

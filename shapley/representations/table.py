@@ -74,6 +74,15 @@ class Table(Representation):
     def is_rational(self) -> bool:
         return self.values.dtype != object or set(map(type, self.values)) <= {int, Fraction}
 
+    def least(self) -> Worth:
+        return self.at(int(self.values.argmin())) if self.is_rational else min(self.listed)
+
+    def largest_size(self) -> Worth:
+        """The largest absolute value of a worth."""
+        if not self.is_rational:
+            return max(map(abs, self.listed))
+        return max(self.at(int(self.values.argmax())), -self.least())
+
     @cached_property
     def _rescalable(self) -> tuple["Table", int | None]:
         """The same worths without floats, and the largest entry if all are whole numbers."""

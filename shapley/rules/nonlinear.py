@@ -9,9 +9,10 @@ from shapley.rules.size_weighted import banzhaf, leave_one_out, stand_alone
 
 def _in_proportion_to(claims: Rule, v: Game) -> list[Worth]:
     amounts = list(claims(v).values())
-    if sum(amounts) == 0:
+    if (total := sum(amounts)) == 0:
         raise OutsideDomainError(f"the {claims.name} payoffs add up to 0 and cannot be rescaled")
-    return [amount * (v(v.players) - v.baseline) / sum(amounts) for amount in amounts]
+    to_share = v(v.players) - v.baseline
+    return [amount * to_share / total for amount in amounts]
 
 
 @rule("Dubey and Shapley 1979")
@@ -34,7 +35,7 @@ def gaps(v: Game) -> Game:
 
 def concessions(gap: Game) -> list[Worth]:
     """The most that each player would give up: the least gap of a coalition with that player."""
-    return [min(gap.given([i]).worths()) for i in gap.players]
+    return [gap.given([i]).representation.table.least() for i in gap.players]
 
 
 @rule("Tijs 1981")
@@ -51,5 +52,6 @@ def tau(v: Game) -> list[Worth]:
 @rule("a standard example for the independence of additivity")
 def non_null_division(v: Game) -> list[Worth]:
     """v(N) split evenly among the players who are not null."""
-    counts = [max(map(abs, v.marginals(i).worths())) != 0 for i in v.players]
-    return [(v(v.players) - v.baseline) / sum(counts) if count else 0 for count in counts]
+    matters = [v.marginals(i).representation.table.largest_size() != 0 for i in v.players]
+    share = (v(v.players) - v.baseline) / (sum(matters) or 1)
+    return [share if counts else 0 for counts in matters]

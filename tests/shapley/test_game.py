@@ -99,3 +99,8 @@ def test_numbers_survive_being_written(number):
 def test_a_rounded_simple_fraction_is_recognised(top, bottom):
     assert intended_fraction(top / bottom) == F(top, bottom)
     assert intended_fraction(top / bottom * (1 + 1e-11)) != F(top, bottom)
+
+
+def test_a_table_of_very_long_numbers_is_refused_before_it_is_built():
+    with pytest.raises(LimitError, match="long numbers"):
+        Game.from_dividends({(1,): 10**5000}, 24).worths()
