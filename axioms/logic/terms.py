@@ -56,9 +56,8 @@ def _modest(k: Fraction) -> int:
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "*": operator.mul,
-    "/": lambda a, b: (
-        a / b if b else Fraction(0)
-    ),  # A branch has ruled out b = 0 wherever it counts.
+    # A branch has ruled out b = 0 wherever the value counts.
+    "/": lambda a, b: a / b if b else Fraction(0),
     "max": lambda *numbers: max(numbers),
     "floor": lambda a: Fraction(math.floor(a)),
     "round": lambda a: Fraction(round(a)),
