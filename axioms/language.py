@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from types import CodeType
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
@@ -73,6 +73,8 @@ class Instance(NamedTuple):
 
     claim: Claim
     calls: list[Call]
+    floats: Collection[float] = ()
+    """The floats that the axiom computed with."""
 
 
 class UnknownRule:
@@ -121,7 +123,8 @@ class Axiom(Definition):
 
         for path in explore(run):
             if (claim := self.claim_on(path)) is not None:
-                found.append(Instance(implies(all_of(path.conditions), claim), phi.calls))
+                claim = implies(all_of(path.conditions), claim)
+                found.append(Instance(claim, phi.calls, path.floats))
         return found
 
     def violations(self, rule: Any, /, *given: Any, **named: Any) -> list["Violation"]:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
-from axioms.logic.terms import Variable, unknown
+from axioms.logic.terms import unknown
 from proofs import young
 from proofs.certificates import writing
-from proofs.certificates.symbols import from_sympy, to_sympy
+from proofs.certificates.symbols import dividend_symbol, from_sympy, to_sympy
 from proofs.certificates.verification import verify
 from shapley import Game, Payoffs, dividends, shapley_value
 from shapley.document import Document, Explained
@@ -103,8 +103,7 @@ def derive(
 
 def _general_dividends(n: int) -> dict[int, Worth]:
     GENERAL_PLAYERS.enforce(n)
-    name = Roster.of(n).name
-    return {c: unknown(Variable(f"α_{name(c).replace('+', '') or '∅'}")) for c in size_order(n)}
+    return {c: unknown(dividend_symbol(Roster.of(n), c)) for c in size_order(n)}
 
 
 def _confirm_formula(v: Game, derived: Payoffs) -> None:

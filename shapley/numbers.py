@@ -148,6 +148,12 @@ def intended_fraction(constant: float) -> Fraction:
     return near if simple and abs(near - held) <= reach else held
 
 
+def is_meant(constant: float) -> bool:
+    """Whether a float stands for a simple fraction, and so is no trace of rounding."""
+    fraction = intended_fraction(constant)
+    return fraction != constant or fraction.denominator <= 2**20
+
+
 def exact_text(value: Worth) -> str:
     """`value` in full, as JSON and certificates hold it: "55", "-7/3"."""
     try:

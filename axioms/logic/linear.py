@@ -11,7 +11,8 @@ from heapq import heapify, heappop, heappush
 from typing import Any, TypeAlias
 
 from axioms.logic.claims import AnyOf, Claim, Comparison
-from axioms.logic.terms import ONE, Operation
+from axioms.logic.terms import ONE, Operation, Term, total, unknown
+from axioms.logic.valuation import Substitution, is_linear
 
 Row: TypeAlias = dict[Any, Any]
 """Coefficients by atom or slack."""
@@ -111,11 +112,24 @@ def _is_evident(row: Row, sign: str) -> bool:
     return sign in "≥≤" or any(atom == ONE or atom.strict for atom in row)
 
 
+def _cancels(premises: Sequence[Claim], conclusion: Comparison) -> bool:
+    """Whether the sides become alike once the equations are put inside their operations too."""
+    equations = [p for p in premises if getattr(p, "sign", "") == "=" and is_linear(p)]
+    solved = SolvedForm(equations)
+
+    def value(atom: Any) -> Term:
+        return total(unknown(other) * c for other, c in solved.reduce({atom: 1}).items())
+
+    return Substitution(value).claim(conclusion) is True
+
+
 def follows(premises: Sequence[Claim], conclusion: Claim) -> bool:
     """True if substitution shows that the conclusion follows. False says nothing."""
     if not isinstance(conclusion, Comparison):
         return conclusion is True
     goal = _oriented(conclusion)
+    if Operation in map(type, goal) and _cancels(premises, conclusion):
+        return True
 
     def pulls_against_goal(premise: Claim) -> bool:
         row = _oriented(premise) if isinstance(premise, Comparison) else {}

@@ -50,7 +50,10 @@ class Question:
             yield f"(declare-const {name} Real)"
             return
         arguments = list(map(self._number, atom.arguments))
-        if atom.name == "max":
+        if atom.name == "max" and len(arguments) == 2:
+            a, b = arguments
+            yield f"(define-fun {name} () Real (let ((a {a}) (b {b})) (ite (< a b) b a)))"
+        elif atom.name == "max":
             yield f"(declare-const {name} Real)"
             yield from (f"(assert (>= {name} {x}))" for x in arguments)
             yield f"(assert (or {' '.join(f'(<= {name} {x})' for x in arguments)}))"

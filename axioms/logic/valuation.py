@@ -154,3 +154,7 @@ def atoms(subject: Claim | Worth) -> dict[Atom, None]:
     visit(subject)
     found.pop(ONE, None)
     return found
+
+
+def is_linear(claim: Claim) -> bool:
+    return Operation not in map(type, atoms(claim))

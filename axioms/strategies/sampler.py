@@ -116,7 +116,9 @@ class Sampler:
         if self._axiom:
             with suppress(Unfollowable):
                 instances = self._axiom.instances(chosen | self._general)
-                return [premise for claim, _ in instances for premise in _premises_of(claim)]
+                return [
+                    premise for instance in instances for premise in _premises_of(instance.claim)
+                ]
         return [True]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from axioms.language import Axiom
 from axioms.logic.claims import (
@@ -16,12 +16,13 @@ from axioms.logic.claims import (
     not_,
     obligations,
 )
+from axioms.logic.context import Unfollowable
 from axioms.logic.linear import SolvedForm
 from axioms.logic.terms import Payoff, Term, Variable, term, total, unknown
 from axioms.logic.valuation import atoms
 from axioms.parameters import Arguments, Kind, choices
-from shapley import Game
-from shapley.numbers import Worth
+from shapley import Game, dividends
+from shapley.numbers import Worth, is_meant
 from shapley.players import Roster, size_order
 from shapley.representations.sparse import Sparse
 
@@ -76,11 +77,26 @@ def _clauses(claim: Claim) -> Iterator[tuple[tuple[Claim, ...], Claim]]:
             yield premises, conclusion
 
 
+def _as_terms(value: Any) -> Any:
+    """A float times a fraction is rounded. A float times a term is not."""
+    if isinstance(value, Game):
+        terms = {c: term(d) for c, d in dividends(value).terms().items()}
+        return Game(value.roster, Sparse(len(value.players), terms))
+    if isinstance(value, dict):
+        return {key: _as_terms(entry) for key, entry in value.items()}
+    return term(value) if isinstance(value, Fraction) else value
+
+
 def parts(axiom: Axiom, arguments: Arguments) -> list[Part]:
     """All that the axiom says for these arguments, in the order in which certificates count."""
+    if not axiom.is_neutral:
+        arguments = {name: _as_terms(value) for name, value in arguments.items()}
+    instances = axiom.instances(arguments)
+    for number in (x for instance in instances for x in instance.floats if not is_meant(x)):
+        raise Unfollowable(f"computes with the float {number}, which is no simple fraction")
     return [
         Part(games, *clause)
-        for instance in axiom.instances(arguments)
+        for instance in instances
         for games in [[call.game for call in instance.calls]]
         for clause in _clauses(instance.claim)
     ]

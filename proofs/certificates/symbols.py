@@ -5,6 +5,12 @@ from typing import Any
 from axioms.logic.terms import ONE, Term, Variable, total, unknown
 from shapley.errors import InputError
 from shapley.numbers import Worth, exact
+from shapley.players import Roster
+
+
+def dividend_symbol(roster: Roster, carrier: int) -> Variable:
+    """α_S, as the general game names the dividend of S."""
+    return Variable(f"α_{roster.name(carrier).replace('+', '') or '∅'}")
 
 
 def to_sympy(value: Worth) -> Worth:

@@ -8,11 +8,11 @@ from typing import Any
 from axioms.catalog import AXIOMS, AxiomLike, find_axiom
 from axioms.language import Axiom
 from axioms.logic.context import Unfollowable
-from axioms.logic.terms import ONE, Term
+from axioms.logic.terms import Term
 from axioms.verification.purity import Reach
 from proofs.certificates import reading, writing
 from proofs.certificates.checker import Established, InvalidError, check
-from proofs.certificates.symbols import to_sympy
+from proofs.certificates.symbols import dividend_symbol, to_sympy
 from shapley import Game, dividends
 from shapley.document import (
     Block,
@@ -27,8 +27,9 @@ from shapley.document import (
 )
 from shapley.document.formula import number, row, symbol
 from shapley.document.games import MOST_ROWS, left_out, unanimity_sum, worth_table
-from shapley.errors import InputError
+from shapley.errors import InputError, quoted
 from shapley.files import storage
+from shapley.players import Roster
 from shapley.progress import Progress, silent
 
 
@@ -62,7 +63,10 @@ class Verification(Explained):
             "claim": "payoffs" if shown.game else "implication" if then else "contradiction",
             **({"then": then.name} if then else {}),
             "axioms": [axiom.name for axiom in shown.axioms],
+            "own_axioms": own([*shown.axioms, *filter(None, [then])]),
             "players": len(shown.players),
+            "labels": list(shown.players),
+            "game": shown.game and writing.payoffs_claim("v", shown.game, shown.payoffs)["game"],
             "steps": shown.steps,
             "payoffs": {str(i): writing.number(x) for i, x in shown.payoffs.items()},
         }
@@ -71,9 +75,12 @@ class Verification(Explained):
         if not (shown := self.established):
             return Document("Certificate", [Paragraph([Mark("invalid", "bad"), f": {self.fault}"])])
         games = "any baseline" if shown.uses_baselines else "v(∅) = 0"
+        among = f"up to {counted(len(shown.players), 'player')}"
+        if shown.players != Roster.of(len(shown.players)).players:
+            among = f"players among {quoted(list(shown.players))}"
         lead = (
             f": {counted(shown.steps, 'step')} checked in exact arithmetic. Take these axioms, for "
-            f"all real games of up to {counted(len(shown.players), 'player')} with {games}:"
+            f"all real games of {among} with {games}:"
         )
         blocks: list[Block] = [Paragraph([Mark("valid", "good"), lead])]
         blocks.append(Bullets(list(map(stated, shown.axioms)) or ["none"]))
@@ -87,21 +94,29 @@ class Verification(Explained):
         return Document("Certificate", blocks)
 
 
+def own(axioms: Iterable[Axiom]) -> list[str]:
+    """The names of those that are not the catalog's."""
+    return [axiom.name for axiom in axioms if AXIOMS.get(axiom.name) is not axiom]
+
+
 def stated(axiom: Axiom) -> Inline:
     """An axiom's name and definition. One of the user's may have a name from the catalog."""
-    whose = "" if AXIOMS.get(axiom.name) is axiom else " (your own)"
+    whose = " (your own)" if own([axiom]) else ""
     return [Mark(axiom.name), whose, f": {axiom.definition}" if axiom.definition else ""]
 
 
 def _payoffs(v: Game, shown: Established) -> list[Block]:
     terms = dividends(v).terms()
-    forms = {c: d.linear()[0] for c, d in terms.items() if type(d) is Term}
-    own_symbols = {atom for c, form in forms.items() if c and len(form) == 1 for atom in form}
+    forms = {c: d.coefficients() for c, d in terms.items() if type(d) is Term}
+    named = {dividend_symbol(v.roster, c): form for c, form in forms.items() if c}
+    own_symbols = [atom for atom, form in named.items() if form == {atom: 1}]
     game: Block
     if not forms:
         game = worth_table({"v": v})
-    elif len(own_symbols - {ONE}) == 2 ** len(v.players) - 1:
-        game = Paragraph("Each coalition's dividend is a symbol of its own: the game is any game.")
+    elif len(own_symbols) == 2 ** len(v.players) - 1:
+        game = Paragraph(
+            "The dividend of each coalition S is the symbol α_S: the game is any game."
+        )
     else:
         written = unanimity_sum(v.roster, {c: to_sympy(d) for c, d in terms.items()})
         game = Paragraph(row(symbol("v"), "=", written))
@@ -114,7 +129,7 @@ def _payoffs(v: Game, shown: Established) -> list[Block]:
     ]
 
 
-def _pure(axiom: Axiom) -> Axiom:
+def pure(axiom: Axiom) -> Axiom:
     """An axiom that could tell symbols from numbers would not mean on them what it says."""
     try:
         Reach(axiom)
@@ -130,7 +145,7 @@ def verify(
     progress: Progress = silent,
 ) -> Verification:
     """Check a certificate or its file. `axioms` are your own, if it uses any."""
-    known = dict(AXIOMS) | {axiom.name: _pure(axiom) for axiom in map(find_axiom, axioms)}
+    known = dict(AXIOMS) | {axiom.name: pure(axiom) for axiom in map(find_axiom, axioms)}
     try:
         if isinstance(certificate, dict):
             return Verification(check(certificate, known, progress))

@@ -6,6 +6,7 @@ from itertools import islice
 
 from axioms.catalog import AxiomLike
 from axioms.language import Axiom
+from proofs.certificates.cases import subrosters
 from proofs.reasoning import formulas
 from proofs.reasoning.argument import Argument
 from proofs.reasoning.characterization import Characterization, Necessity
@@ -92,8 +93,11 @@ class _Question:
                     games = [*violation.games.values(), *(v for v, _ in violation.payoffs.values())]
                     yield from self.search.contradictions_around(list(map(Member.of, games)))
         yield from self.search.contradictions_in_small_games(self.roster)
-        for n in range(1, len(self.roster) + 1):
-            roster = Roster.of(n)
+        rosters = [Roster.of(n) for n in range(1, len(self.roster) + 1)]
+        # An axiom that names players may clash only where others are absent.
+        for roster in (
+            rosters if all(a.is_neutral for a in self.axioms) else subrosters(self.roster)
+        ):
             terms = {c: row_of(c * (-1) ** c.bit_count()) for c in range(1, roster.everyone + 1)}
             yield from self.search.contradictions_around([Member(roster, terms)])
 

@@ -30,6 +30,7 @@ from proofs.reasoning.rows import (
     substitute,
 )
 from shapley import dividends
+from shapley.numbers import vanishes
 from shapley.players import Player, Roster
 
 _MOST_ALTERNATIVES = 512
@@ -72,6 +73,8 @@ def demands(axiom: Axiom, roster: Roster, clock: Clock, *, constants: bool) -> D
                     if not all(v.players in among for v in case.games):
                         raise _NotLinear
                     found += list(_of_case(case, clock, constants))
+                    if not all(vanishes(v.baseline) for v in case.games):
+                        obstacle = "builds games with v(∅) ≠ 0"
                 except _NotLinear:
                     obstacle = "is not a linear condition on payoffs, under premises on games"
         except Unfollowable as why:

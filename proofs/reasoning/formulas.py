@@ -1,6 +1,6 @@
 """Linear rules and their families as sympy formulas in the worths."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from math import gcd, lcm
@@ -115,7 +115,7 @@ def of_family(family: Family) -> Formula:
     weights = {w: substitute(family.value({w: UNIT}), values) for w in family.weights}
     return Formula(
         family.roster,
-        _payoffs(weights, family.roster),
+        _payoffs(weights, family.roster, family.clock.left),
         list(map(_expression, own)),
         [_bound(Constraint(substitute(row, values), sign)) for row, sign in bounds],
         complete,
@@ -162,7 +162,9 @@ def _bound(constraint: Constraint) -> Any:
     return sympy.Rel(_expression(scaled(left, factor)), _expression(right), relation)
 
 
-def _payoffs(weights: Mapping[Weight, Row], roster: Roster) -> dict[Player, Any]:
+def _payoffs(
+    weights: Mapping[Weight, Row], roster: Roster, tick: Callable[[], object] = lambda: None
+) -> dict[Player, Any]:
     """From dividends to worths. Worths with the same coefficient are put together."""
     import sympy
 
@@ -172,6 +174,7 @@ def _payoffs(weights: Mapping[Weight, Row], roster: Roster) -> dict[Player, Any]
     for position, player in enumerate(roster.players):
         alike: dict[int, tuple[Row, list[Any]]] = {}
         for S in masks:
+            tick()
             coefficient: Row = {}
             for T in (T for T in masks if T & S == S) if S else [0]:
                 weight = weights.get(Weight(roster.players, position, T), {})

@@ -11,7 +11,7 @@ from axioms.logic.context import Unfollowable
 from axioms.violation import Violation
 from proofs.certificates import writing
 from proofs.certificates.cases import all_cases
-from proofs.certificates.verification import stated
+from proofs.certificates.verification import own, stated
 from proofs.certificates.writing import Json
 from proofs.reasoning.clock import Clock
 from proofs.reasoning.questions import (
@@ -47,6 +47,7 @@ class Implication(Answer):
     def to_json(self) -> dict[str, Any]:
         return super().to_json() | {
             "then": self.then.name,
+            "own_axioms": own([*self.axioms, self.then]),
             "rule": self.rule and self.rule.name,
             "counter_rule": self.rule and rule_json(self.rule),
             "counterexample": self.violation and self.violation.to_json(),
@@ -99,6 +100,12 @@ def implies(
     answer = partial(Implication, axioms=given, then=goal, players=players, linear=linear)
     search, witnesses = Search(given, clock), Witnesses(roster, clock, linear=linear)
 
+    def proved(certificate: Json | None = None) -> Implication:
+        vacuous: bool | None = False if witnesses.algebra.surely_have(given) else None
+        if linear and not certificate and not witnesses.algebra.having(given).example:
+            vacuous = True
+        return answer(status="proved", certificate=certificate, vacuous=vacuous)
+
     def refutation(candidates: Iterable[rules.Rule]) -> Implication | None:
         for rule in candidates:
             if violation := witnesses.violation(rule, goal):
@@ -108,12 +115,12 @@ def implies(
     with clock.task(f"looking for a linear rule that breaks {goal.name}", 0.8 if linear else 0.3):
         if _holds_for_linear_rules(witnesses, given, goal):
             if linear:
-                return answer(status="proved")
+                return proved()
         elif (refuted := refutation(witnesses.among_linear(given, goal))) is not None:
             return refuted
     with clock.task(f"proving {goal.name} case by case", 0.7):
         if certificate := _proof(search, goal, roster):
-            return answer(status="proved", certificate=checked(certificate, [*given, goal], clock))
+            return proved(checked(certificate, [*given, goal], clock))
     with clock.task(f"looking for a non-linear rule that breaks {goal.name}"):
         if (refuted := refutation(witnesses.among_others(given))) is not None:
             return refuted

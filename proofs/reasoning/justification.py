@@ -9,6 +9,7 @@ from axioms.catalog import AxiomLike
 from proofs.certificates.symbols import from_sympy, to_sympy
 from proofs.reasoning.argument import Argument
 from proofs.reasoning.clock import Clock
+from proofs.reasoning.linear import LinearRules
 from proofs.reasoning.pools import Member
 from proofs.reasoning.questions import (
     PLAYERS,
@@ -78,10 +79,12 @@ def justify(
     v = Member(game.roster, {carrier: row_of(from_sympy(d)) for carrier, d in terms.items()})
     search = Search(given, clock, baseline=0 in terms)
     found: list[Argument] = []
+    is_consistent = LinearRules(game.roster, clock, constants=True).surely_have(given)
     with clock.task("deriving the payoffs"):
         for pool in search.pools([v]):
-            if found and len(pool) > 2 * len(found[0].pool):
-                break  # A much larger pool seldom has a shorter proof.
+            # A much larger pool seldom has a shorter proof, but it may have a clash.
+            if found and len(pool) > max(2 * len(found[0].pool), 0 if is_consistent else 200):
+                break
             facts = search.facts(pool)
             if pool.has_numbers and (clash := search.contradiction(pool, facts)):
                 proof = certified(clash, game.roster, clock)
@@ -92,4 +95,7 @@ def justify(
     best = min(found, key=lambda argument: (len(argument.steps), len(argument.citations)))
     payoffs = Payoffs(game, map(to_sympy, best.payoffs().values()))
     proof = certified(best, game.roster, clock)
-    return answer(status="proved", payoffs=payoffs, argument=best, certificate=proof)
+    vacuous = False if is_consistent else None
+    return answer(
+        status="proved", payoffs=payoffs, argument=best, certificate=proof, vacuous=vacuous
+    )

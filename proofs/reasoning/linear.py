@@ -165,6 +165,13 @@ class LinearRules:
     def obstacles(self) -> dict[Axiom, str]:
         return {axiom: why for axiom, (_, why) in self._demands.items() if why}
 
+    def surely_have(self, axioms: Sequence[Axiom]) -> bool:
+        """Whether some rule is known to have the axioms. It spends a part of the time left."""
+        with self.clock.task("asking whether any rule has the axioms", 0.2):
+            is_complete = not any(self.demands(axiom).obstacle for axiom in axioms)
+            return is_complete and bool(self.having(axioms).example)
+        return False
+
     def having(self, axioms: Sequence[Axiom]) -> Family:
         """It is too large if there are `obstacles`."""
         if (key := frozenset(axioms)) not in self._families:

@@ -5,7 +5,8 @@ from functools import cached_property
 from itertools import accumulate, product
 from typing import Any, TypeAlias
 
-from axioms.logic.terms import ONE, Variable
+from axioms.logic.terms import ONE
+from proofs.certificates.symbols import dividend_symbol
 from proofs.reasoning.rows import (
     PRIME,
     UNIT,
@@ -72,8 +73,8 @@ class Pool:
 
 def general_game(roster: Roster) -> Member:
     """Each dividend is a symbol, and v(∅) = 0."""
-    names = {c: "α_" + roster.name(c).replace("+", "") for c in size_order(len(roster)) if c}
-    return Member(roster, {carrier: {Variable(name): UNIT} for carrier, name in names.items()})
+    carriers = filter(None, size_order(len(roster)))
+    return Member(roster, {c: {dividend_symbol(roster, c): UNIT} for c in carriers})
 
 
 def unanimity_basis(n: int) -> Basis:

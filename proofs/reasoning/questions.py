@@ -10,7 +10,7 @@ from axioms.language import Axiom
 from axioms.violation import argument_to_json
 from proofs.certificates import writing
 from proofs.certificates.reading import CASE_PLAYERS
-from proofs.certificates.verification import stated, verify
+from proofs.certificates.verification import own, pure, stated, verify
 from proofs.certificates.writing import Json
 from proofs.reasoning import formulas
 from proofs.reasoning.argument import Argument
@@ -38,7 +38,7 @@ def find_axioms(axioms: Iterable[AxiomLike] | AxiomLike) -> list[Axiom]:
     """Certificates go by name, so two axioms cannot share one."""
     listed: Any = [axioms] if isinstance(axioms, str) or callable(axioms) else axioms
     found: dict[str, Axiom] = {}
-    for axiom in map(find_axiom, listed):
+    for axiom in map(pure, map(find_axiom, listed)):
         if found.setdefault(axiom.name, axiom).function is not axiom.function:
             raise InputError(f"two different axioms are called {quoted(axiom.name)}: rename one")
     if not found:
@@ -94,6 +94,8 @@ class Answer(Explained):
     certificate: Json | None = None
     searched: Sequence[str] = ()
     """If the status is `unknown`: what was tried."""
+    vacuous: bool | None = False
+    """Whether it is proved only because no rule has the axioms. None if that is not known."""
     basis = "This rests on exact linear algebra, and says nothing about rules that are not linear."
 
     def __repr__(self) -> str:
@@ -118,7 +120,9 @@ class Answer(Explained):
             "status": self.status,
             "among": "linear rules" if self.linear else "all rules",
             "axioms": [axiom.name for axiom in self.axioms],
+            "own_axioms": own(self.axioms),
             "players": self.players,
+            "vacuous": self.vacuous,
             "certified": self.certificate is not None,
             "searched": list(self.searched),
         }
@@ -130,6 +134,10 @@ class Answer(Explained):
         yield Bullets(list(map(stated, self.axioms)))
         tone = _OUTCOMES[self.status][1] if self.status in _OUTCOMES else "good"
         yield Paragraph([Mark(self.status + self.among, tone), f": {finding}"])
+        if self.vacuous:
+            yield Paragraph("This is vacuous: no such rule has them all.")
+        elif self.vacuous is None:
+            yield Paragraph("This may be vacuous: no rule was shown to have them all.")
         if self.searched:
             yield Bullets(list(self.searched))
 

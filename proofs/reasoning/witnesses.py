@@ -61,7 +61,7 @@ class Witnesses:
         deadline = self.clock.deadline - self.clock.left() / 2
         try:
             found = (prover.refute(axiom, r.players, deadline) for r in rosters)
-            return next(filter(None, found), True)
+            return next(filter(None, found), None) or axiom not in prover.narrowed
         except (Unfollowable, UndefinedError):
             return False
 

@@ -10,7 +10,15 @@ from typing import Any, TypeAlias
 
 from shapley.errors import InputError, OutsideDomainError
 from shapley.game import Game
-from shapley.numbers import Symbolic, Worth, exact, intended_fraction, noting_floats, read_float
+from shapley.numbers import (
+    Symbolic,
+    Worth,
+    exact,
+    intended_fraction,
+    is_meant,
+    noting_floats,
+    read_float,
+)
 from shapley.rules.rule import Rule
 
 Weight: TypeAlias = Callable[[Any, Any], Any]
@@ -63,10 +71,8 @@ def _binomials(n: int) -> list[int]:
 
 def constant(value: Any) -> Worth:
     """A weight as an exact number. A float such as 1/3 stands for the fraction that it rounds."""
-    if isinstance(value, float) and math.isfinite(value):
-        fraction = intended_fraction(value)
-        if fraction != value or fraction.denominator <= 2**20:
-            return fraction
+    if isinstance(value, float) and math.isfinite(value) and is_meant(value):
+        return intended_fraction(value)
     return exact(value)
 
 

@@ -15,7 +15,7 @@ from axioms.logic.claims import COMPARISONS, Claim, Comparison, not_
 from axioms.logic.context import Unfollowable
 from axioms.logic.paths import Path, explore
 from axioms.logic.terms import term
-from axioms.logic.valuation import Valuation
+from axioms.logic.valuation import Valuation, is_linear
 from axioms.parameters import Kind, choices
 from axioms.verification.every_size import algebra
 from axioms.verification.every_size.algebra import N, Region, S, expression
@@ -92,7 +92,7 @@ def _paths(code: Callable[[], Any], within: Sequence[Claim], deadline: float) ->
 
     def search(conditions: list[Claim]) -> Valuation | None:
         region, last = Region([*within, *conditions], deadline), conditions[-1]
-        if algebra.is_linear(last):
+        if is_linear(last):
             return region.point()
         # Anything else must go the same way throughout, as a check for division by zero does.
         usual = not_(last)

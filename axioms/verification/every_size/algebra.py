@@ -10,7 +10,7 @@ from axioms.logic.claims import COMPARISONS, Claim, Comparison, any_of, not_
 from axioms.logic.context import Unfollowable
 from axioms.logic.smt import solve
 from axioms.logic.terms import ONE, SIZES, Atom, Operation, Term, Variable, term, total, unknown
-from axioms.logic.valuation import Valuation, atoms
+from axioms.logic.valuation import Valuation, is_linear
 from shapley.numbers import exact
 
 N, S = map(unknown, SIZES)
@@ -60,10 +60,6 @@ def rational(formula: Any) -> Any:
                 for x, c in exponents
             )
     return sympy.cancel(formula.xreplace(replacements))
-
-
-def is_linear(claim: Claim) -> bool:
-    return Operation not in map(type, atoms(claim))
 
 
 class Region:
