@@ -9,6 +9,7 @@ from axioms.testing.bias import find_bias, spread
 from axioms.testing.failure import Failure
 from axioms.testing.families import Trial
 from axioms.testing.forms import Encoding, offering
+from axioms.testing.reach import TABLE_SIZES
 from axioms.testing.subject import Subject
 from shapley import Game
 
@@ -53,7 +54,13 @@ def _compare(
 def _compare_means(
     subject: Subject, v: Game, owed: Observed, rate: float, seconds: float
 ) -> Failure | None:
+    if len(v.players) > (subject.contract.max_players or TABLE_SIZES[-1]):
+        # With so many players a sound estimator's mean can rest on draws too rare ever to be seen.
+        subject.pays(v)
+        return None
     if not (bias := find_bias(lambda k: subject.pays(v, k), owed, spread(v), rate, seconds)):
         return None
     note = f"That is the mean of {bias.replicates:,} runs, each with its own seed."
+    if not bias.varies:
+        note += " All gave the same answer: if it fixes a seed itself, let it take `seed` instead."
     return Failure(v, owed.payoffs, [Fraction(f"{x:.4g}") for x in bias.means], notes=[note])

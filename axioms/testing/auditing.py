@@ -57,11 +57,18 @@ def audit(
     subject = Subject(implementation, contract)
     reach, terms = Reach(subject), subject.contract
     outcomes = [check.run(progress) for check in _checks(subject, reach)]
-    notes = [f"Larger games were left out: {reach.obstacle}."] * bool(reach.obstacle)
+    largest = max(outcome.players for outcome in outcomes)
+    notes = [f"Games of over {largest} players were left out: {reach.obstacle}."] * bool(
+        reach.obstacle
+    )
     if subject.domain is not all_games:
         notes.append(f"Only games of the domain {subject.domain.name} were tried.")
     if terms.sampled:
-        notes.append(f"The false-alarm rate is at most {terms.false_alarm_rate:g}.")
+        notes.append(
+            f"The false-alarm rate is at most {terms.false_alarm_rate:g}, if no estimate is off by "
+            "more than the range of the marginal contributions. "
+            f"Bias was looked for in games of up to {terms.max_players or TABLE_SIZES[-1]} players."
+        )
     return Report(subject.name, rules.name_of(subject.rule), terms.seed, outcomes, notes)
 
 

@@ -31,6 +31,7 @@ _STAKES = 0.99 / 3.0 ** np.arange(5)
 class Bias(NamedTuple):
     means: list[float]
     replicates: int
+    varies: bool
 
 
 def spread(v: Game) -> float:
@@ -74,7 +75,9 @@ def find_bias(
             return None
         errors, slack = np.array(rows) / bound, rounding / bound
         if count >= _FEWEST_TO_CONVICT and log_wealth(errors, slack) >= needed:
-            return Bias((exact + bound * errors.mean(axis=0)).tolist(), count)
+            return Bias(
+                (exact + bound * errors.mean(axis=0)).tolist(), count, np.ptp(rows, 0).any()
+            )
         bias = np.abs(errors.mean(axis=0)) - slack
         noise, spent = errors.std(axis=0) / math.sqrt(count), time.monotonic() - start
         is_suspect = ((bias > _SUSPICIOUS * noise) & (bias * _MOST_REPLICATES > needed)).any()

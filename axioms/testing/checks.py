@@ -146,7 +146,7 @@ class ValueCheck(Check[Trial]):
 
     def _try(self, case: Trial) -> Failure | bool:
         if self._family is families.model_inputs and not self._takes_models(case.games[0]):
-            raise _DoesNotApply("it does not leave the encoding to as_model")
+            raise _DoesNotApply("only for code that takes the game from as_model(v)")
         seconds = _SECONDS_FOR_BIAS * (30 if self._family is families.every_size else 1)
         return disagreement(self._subject, case, self._rate, seconds)
 

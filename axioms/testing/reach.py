@@ -12,7 +12,7 @@ from itertools import islice
 
 from axioms.testing import families
 from axioms.testing.subject import Subject
-from axioms.testing.watchdog import Timeout, returns_within
+from axioms.testing.watchdog import Timeout, ends_within
 from shapley import Game
 from shapley.document import counted
 from shapley.rules import RuleFunction
@@ -75,12 +75,14 @@ class Reach:
         if n == LARGE_SIZES[0] and not self._declared and (v := self._game(n)):
             both: dict[str, RuleFunction] = {"it": self._subject, "the rule": self._subject.rule}
             for who, rule in both.items():
-                if not returns_within(_SECONDS_FOR_A_LEAP, partial(rule, v)):
+                if not ends_within(_SECONDS_FOR_A_LEAP, partial(rule, v)):
                     return f"{who} has no quick answer for {n} players"
         self.seconds[n], error = self._time(n)
         is_slow = isinstance(error, Timeout) and n not in TABLE_SIZES
         may_refuse = n > _ALWAYS_OWED and not self._declared
-        if error and (is_slow or (may_refuse and _is_refusal(error))):
+        if is_slow:
+            return f"it has no quick answer for {n} players"
+        if error and may_refuse and _is_refusal(error, n):
             return f"at {n} players it raises {type(error).__name__}: {error}".rstrip(".!")
         return ""  # Any other error is a fault, which the check that plays the same game reports.
 
@@ -108,11 +110,11 @@ class Reach:
         return max(min(time.perf_counter() - wall, time.process_time() - processor), 1e-4), error
 
 
-def _is_refusal(error: BaseException) -> bool:
-    """Whether the code chose to raise this, as a guard on its size does, or ran out of memory."""
+def _is_refusal(error: BaseException, n: int) -> bool:
+    """Whether the code chose to raise this, as a guard on its size does, or a table is too big."""
     last = error.__traceback__
     while last and last.tb_next:
         last = last.tb_next
     is_chosen = bool(last and last.tb_frame.f_code.co_code[last.tb_lasti] == opmap["RAISE_VARARGS"])
     is_mishap = isinstance(error, ArithmeticError | LookupError | TypeError | Timeout)
-    return isinstance(error, MemoryError) or (is_chosen and not is_mishap)
+    return isinstance(error, MemoryError) or ((is_chosen or n not in TABLE_SIZES) and not is_mishap)

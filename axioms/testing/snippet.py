@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from types import FunctionType
 from typing import Any
 
 from axioms.catalog import AXIOMS
@@ -17,6 +18,7 @@ from shapley import Game, rules
 from shapley.numbers import exact_text
 
 _OPTIONS = ("sampled", "tolerance", "timeout", "seed")
+_PLACEHOLDER = "YOUR_IMPLEMENTATION"
 _WRAPPER = textwrap.TextWrapper(
     88, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
 )
@@ -29,6 +31,8 @@ def agreement_test(check: str, subject: Subject, trial: Trial) -> str:
         arguments.append(f"rule={_mention(contract.rule)}")
     if trial.encoding != Encoding():
         arguments.append(f"encoding={tuple(trial.encoding)}")
+    if contract.sampled and contract.max_players:
+        arguments.append(f"max_players={contract.max_players}")
     for option in _OPTIONS:
         if (value := getattr(contract, option)) != getattr(Contract, option):
             arguments.append(f"{option}={value!r}")
@@ -69,7 +73,7 @@ def _mention(rule: Any) -> str:
     name = rule if isinstance(rule, str) else rules.name_of(rule)
     if isinstance(rule, str) or rules.CATALOG.get(name) is rule:
         return repr(name)
-    return name if name.isidentifier() else "implementation"
+    return name if isinstance(rule, FunctionType) and name.isidentifier() else _PLACEHOLDER
 
 
 def _identifier(name: str) -> str:

@@ -44,8 +44,8 @@ def time_limit(seconds: float) -> Iterator[None]:
             signal.setitimer(signal.ITIMER_REAL, left, interval)
 
 
-def returns_within(seconds: float, code: Callable[[], object]) -> bool:
-    """Try the code in a child process, with so much processor time.
+def ends_within(seconds: float, code: Callable[[], object]) -> bool:
+    """Whether the code returns or raises in a child process, with so much processor time.
 
     Unlike `time_limit`, this also stops one long call into C, such as a `list` of all subsets.
     """
@@ -62,7 +62,6 @@ def returns_within(seconds: float, code: Callable[[], object]) -> bool:
             signal.setitimer(signal.ITIMER_PROF, seconds)
             signal.setitimer(signal.ITIMER_REAL, 10 * seconds)
             code()
-            os._exit(0)
         finally:
-            os._exit(1)
+            os._exit(0)
     return os.waitpid(child, 0)[1] == 0

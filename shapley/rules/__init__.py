@@ -57,6 +57,8 @@ def find(rule: str | RuleFunction) -> RuleFunction:
     found: RuleFunction = lookup(rule, CATALOG, "rule") if isinstance(rule, str) else rule
     if not callable(found):
         raise InputError(f"{quoted(rule)} is not a rule: a rule is a function of a game")
+    if isinstance(rule, str) and isinstance(found, Rule) and found not in CATALOG.values():
+        return found.named(rule.rpartition(":")[2])  # Not "semivalue", but what the user called it.
     return found
 
 

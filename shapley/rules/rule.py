@@ -5,6 +5,7 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self, TypeAlias
 
+from shapley.document import counted
 from shapley.errors import InputError, quoted
 from shapley.game import Game
 from shapley.numbers import Worth
@@ -64,7 +65,9 @@ def amounts(returned: Any, v: Game) -> list[Any]:
         raise InputError(f"{quoted(returned)} is neither a mapping nor a sequence of payoffs")
     listed = list(returned)
     if len(listed) != len(v.players):
-        raise InputError(f"{len(listed)} payoffs for {len(v.players)} players")
+        raise InputError(
+            f"{counted(len(listed), 'payoff')} for {counted(len(v.players), 'player')}"
+        )
     return listed
 
 

@@ -135,3 +135,24 @@ def test_checks_are_named_tests_under_xdist(tmp_path, named):
     out = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
     for result, name in [("FAILED", "negative"), ("XFAIL", "baseline"), ("PASSED", "tiny")]:
         assert f"{result} test_mine.py::test_mine[value-{name}]" in out
+
+
+def test_a_crash_on_many_players_is_a_fault_and_not_slowness():
+    def short_table(v):
+        return [x * ([1] * 20)[len(v.players)] for x in shapley_value(v).values()]
+
+    outcome = audit(short_table, axioms=[])["value-many-players"]
+    assert (outcome.status, outcome.players) == ("failed", 50)
+    assert "IndexError" in outcome.detail
+
+
+def test_a_sampler_is_not_convicted_for_draws_too_rare_to_see():
+    v = Game.from_dividends({tuple(range(1, 61)): 60}, 60)
+
+    def importance_sampling(v):
+        hits = [random.random() < 2**-59 for _ in v.players]
+        return [2.0**59 * hit for hit in hits]
+
+    assert_agrees(importance_sampling, v, sampled=True)
+    with pytest.raises(AssertionError, match="All gave the same answer"):
+        assert_agrees(lambda v: [2.0] * 60, v, sampled=True, max_players=60)

@@ -289,7 +289,7 @@ def test_endless_branching_drops_to_sampling():
         (lambda v: [v(i) / sum(map(v, v.players)) for i in v.players], 1, "ZeroDivisionError"),
         (lambda v: [1 / (whole(v) - 424242)] * len(v.players), 1, "ZeroDivisionError"),
         (lambda v: [math.sqrt(whole(v))] * len(v.players), 1, "ValueError"),
-        (lambda v: [whole(v)], 2, "1 payoffs for 2 players"),
+        (lambda v: [whole(v)], 2, "1 payoff for 2 players"),
         (lambda v: None, 1, "None"),
         (lambda v: ["1"], 1, "not all numbers"),
         (lambda v: [math.nan if whole(v) == 77 else 0], 1, "nan"),
