@@ -15,10 +15,11 @@ BLOCK = 1 << 15
 _SMALLEST_EXPONENT = -1074
 
 
-def limbs(values: Array, width: int) -> Iterator[tuple[int, Array]]:
+def limbs(values: Array, width: int, anchor: int = 8) -> Iterator[tuple[int, Array]]:
     """Pairs (e, limb) with `values == Σ limb · 2^e`, each limb whole and at most 2^width in size.
 
     Exponents lie on one grid for all blocks of a table, so their limbs can be added up.
+    For floats it passes through `anchor`: numbers just below 2^anchor fill their first limb.
     """
     largest = max(values.max().item(), -values.min().item())
     if values.dtype.kind == "i":
@@ -27,8 +28,7 @@ def limbs(values: Array, width: int) -> Iterator[tuple[int, Array]]:
             yield exponent, (values >> exponent) & ((1 << width) - 1)
         yield top, values >> top if top else values
         return
-    # The grid is shifted so that worths of everyday size fill their first limb.
-    exponent = (math.frexp(largest)[1] - 1 - 8) // width * width + 8
+    exponent = (math.frexp(largest)[1] - 1 - anchor) // width * width + anchor
     while largest:
         exponent = max(exponent, _SMALLEST_EXPONENT)
         unit = math.ldexp(1.0, exponent)

@@ -1,5 +1,6 @@
 """The Möbius transform over coalitions (worths to dividends) and its inverse, the subset sum."""
 
+import math
 from collections import defaultdict
 from itertools import pairwise
 
@@ -13,7 +14,7 @@ def transform(values: Array, operation: np.ufunc) -> None:
     for start in range(0, len(values), BLOCK):
         block = values[start : start + BLOCK]
         # numpy is slow on short runs, so the lowest bits are handled as the rows of a transpose.
-        short = min(len(block), 128)
+        short = min(len(block), 32)
         turned = block.reshape(-1, short).T.copy()
         _across_rows(turned, operation)
         block.reshape(-1, short)[:] = turned.T
@@ -33,9 +34,10 @@ def exact_transform(values: Array, operation: np.ufunc) -> dict[int, Array]:
     if values.dtype == object:
         layers[0] = values.copy()
     else:
-        width = min(62 - len(values).bit_length(), 52)
+        width = min(63 - len(values).bit_length(), 52)
+        anchor = math.frexp(max(values.max(), -float(values.min())))[1]
         for start in range(0, len(values), BLOCK):
-            for exponent, limb in limbs(values[start : start + BLOCK], width):
+            for exponent, limb in limbs(values[start : start + BLOCK], width, anchor):
                 layers[exponent][start : start + BLOCK] = limb
     for layer in layers.values():
         transform(layer, operation)
