@@ -1,5 +1,6 @@
 """Run the benchmarks and print them as Markdown. Any words given select rows by name."""
 
+import multiprocessing
 import sys
 import tempfile
 
@@ -23,7 +24,10 @@ def main(words: list[str]) -> None:
     if lines := list(filter(wanted, COMMANDS)):
         print("\n| command | cost |\n|---|---|")
         with tempfile.TemporaryDirectory() as folder:
-            write_inputs(folder)
+            # In a child, because a command's peak memory starts from that of this process.
+            writer = multiprocessing.Process(target=write_inputs, args=[folder])
+            writer.start()
+            writer.join()
             for line in lines:
                 cost = of_command([SHAPLEY, *line.split()[1:]], folder)
                 print(f"| `{line}` | {cost} |", flush=True)

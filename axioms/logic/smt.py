@@ -4,7 +4,8 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from math import lcm
+from functools import partial
+from math import inf, lcm
 from typing import Any
 
 import z3
@@ -87,28 +88,37 @@ class Question:
                 return f"(=> {self._claim(premise)} {self._claim(conclusion)})"
         return "true" if claim else "false"
 
+    def _turns(self, text: str) -> Iterator[tuple[Any, float]]:
+        """Solvers to try, each with its seconds."""
+        if not self._kinds - {"max", *_ROUNDINGS}:
+            is_small = len(text) < 20_000 and not self._kinds & _ROUNDINGS.keys()
+            yield z3.SimpleSolver() if is_small else z3.Solver(), inf
+            return
+        # On products, each of z3's two methods is often instant where the other never ends.
+        complete = z3.Solver if " Int)" in text else partial(z3.SolverFor, "QF_NRA")
+        for seconds in (0.2 * 3**k for k in range(10)):
+            yield z3.Then("simplify", "solve-eqs", "smt").solver(), seconds
+            yield complete(), seconds
+
     def solve(self, deadline: float | None = None, also: str = "") -> dict[Atom, Fraction] | None:
         """Values, or None if there are none. An irrational value comes back rounded."""
-        if self._kinds <= {"max"}:
-            solver = z3.SimpleSolver() if len(self._text) < 20_000 else z3.Solver()
-        else:
-            solver = z3.Solver() if " Int)" in self._text + also else z3.SolverFor("QF_NRA")
-        if deadline is not None:
-            if (left := deadline - time.monotonic()) <= 0:
+        start, deadline, text = time.monotonic(), deadline or inf, self._text + also
+        for solver, seconds in self._turns(text):
+            if (allowed := min(seconds, deadline - time.monotonic())) <= 0:
                 raise Undecided("ran out of time")
-            solver.set(timeout=int(1000 * left) + 1)
-        solver.from_string(self._text + also)
-        start = time.monotonic()
-        answer = solver.check()
-        self._seconds = time.monotonic() - start
-        if answer == z3.unsat:
-            return None
-        if answer != z3.sat:
-            reason = solver.reason_unknown()
-            if reason == "interrupted from keyboard":
+            if allowed < inf:
+                solver.set(timeout=int(1000 * allowed) + 1)
+            solver.from_string(text)
+            answer = solver.check()
+            self._seconds = time.monotonic() - start
+            if answer != z3.unknown:
+                return self._values(solver) if answer == z3.sat else None
+            if (reason := solver.reason_unknown()) == "interrupted from keyboard":
                 raise KeyboardInterrupt
-            late = deadline is not None and time.monotonic() >= deadline - 0.01
-            raise Undecided("ran out of time" if late else f"is beyond z3 ({reason})")
+        late = time.monotonic() >= deadline - 0.01
+        raise Undecided("ran out of time" if late else f"is beyond z3 ({reason})")
+
+    def _values(self, solver: Any) -> dict[Atom, Fraction]:
         model = solver.model()
         return {
             atom: _fraction(model.eval(z3.Real(name), model_completion=True))
