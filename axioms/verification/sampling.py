@@ -3,20 +3,26 @@
 import tempfile
 import time
 from contextlib import suppress
+from fractions import Fraction
 
+import numpy as np
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
 from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import HypothesisException
 
 from axioms.domains import Domain
-from axioms.evaluation import Evaluator, UndefinedError
+from axioms.evaluation import Evaluator, Observed, UndefinedError
 from axioms.language import Axiom
 from axioms.parameters import Arguments, Kind
+from axioms.rounding import tolerance
 from axioms.strategies import cases
 from axioms.violation import Breach, Violation, describe
+from shapley import Game
 from shapley.rules import RuleFunction
 
 CASES_PER_SIZE = 200
+_ROUNDING_NEAR_ONE = Fraction(1, 10**14)
+"""As in log(exp(x)), which loses a tiny x altogether."""
 
 
 class _Found(Exception):
@@ -25,6 +31,20 @@ class _Found(Exception):
 
 class _OutOfTime(BaseException):
     """Stops hypothesis, which would take an `Exception` for a failure."""
+
+
+class _Lenient(Evaluator):
+    """The code was not followed, so it may round in ways that its payoffs' type does not show."""
+
+    def observe(self, v: Game) -> Observed:
+        payoffs, error = seen = super().observe(v)
+        if not error:
+            return seen
+        with np.errstate(over="ignore"):
+            narrow = np.array(payoffs, dtype=float).astype(np.float32)
+        if narrow.tolist() == payoffs and any(abs(x.numerator) > 2**16 for x in payoffs):
+            error = tolerance(v, payoffs, [np.float32(0)])
+        return Observed(payoffs, max(error, _ROUNDING_NEAR_ONE))
 
 
 def sample(
@@ -51,7 +71,7 @@ def sample(
         tried += 1
         failure: Breach | UndefinedError | None
         try:
-            evaluator = Evaluator(rule, domain, baseline=baseline)
+            evaluator = _Lenient(rule, domain, baseline=baseline)
             failure = evaluator.breach(axiom, arguments)
             # Also where the axiom had no need of the rule, the rule must be defined.
             for v in filter(evaluator.admits, (arguments[name] for name in axiom.named(Kind.GAME))):

@@ -396,3 +396,18 @@ def test_floats_that_stand_for_nothing_simple_never_refute_by_rounding():
 def test_declaring_a_domain_leaves_the_original_rule_alone():
     assert check(defined_on(DOMAINS["convex"])(rules.shapley), "core-selection", players=3)
     assert not check("shapley", "core-selection", players=3)
+
+
+@pytest.mark.parametrize(
+    "rounded",
+    [
+        lambda x: (float(x) + 1 / 3) - 1 / 3,
+        lambda x: math.log(math.exp(x)) if abs(x) < 1 else float(x),
+        lambda x: np.float32(x).item(),
+    ],
+)
+def test_rounding_inside_a_sampled_rule_refutes_nothing(rounded):
+    def rule(v):
+        return list(map(rounded, shapley_value(v).values()))
+
+    assert check(rule, "efficiency", players=3).status == "tested"
