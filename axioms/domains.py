@@ -98,7 +98,9 @@ def defined_on(games: Domain | Callable[..., Claim]) -> Callable[[Any], Any]:
     def declare(rule: Any) -> Any:
         # The rule itself may be in use elsewhere, or in the catalog.
         declared: Any = (
-            copy(rule) if isinstance(rule, rules.Rule) else wraps(rule)(lambda v: rule(v))
+            copy(rule)
+            if isinstance(rule, rules.Rule)
+            else wraps(rule)(lambda v, **options: rule(v, **options))
         )
         declared.domain = games if isinstance(games, Domain) else Domain(games)
         return declared

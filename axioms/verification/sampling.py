@@ -40,9 +40,8 @@ class _Lenient(Evaluator):
         payoffs, error = seen = super().observe(v)
         if not error:
             return seen
-        with np.errstate(over="ignore"):
-            narrow = np.array(payoffs, dtype=float).astype(np.float32)
-        if narrow.tolist() == payoffs and any(abs(x.numerator) > 2**16 for x in payoffs):
+        are_float32 = all(abs(x) < 2**127 and np.float32(x).item() == x for x in payoffs)
+        if are_float32 and any(abs(x.numerator) > 2**16 for x in payoffs):
             error = tolerance(v, payoffs, [np.float32(0)])
         return Observed(payoffs, max(error, _ROUNDING_NEAR_ONE))
 

@@ -2,11 +2,11 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 from axioms.catalog import all_games
 from axioms.catalog.partial_rules import declared_domain, specification
@@ -27,6 +27,8 @@ from shapley import Game, rules
 from shapley.numbers import Worth, vanishes
 from shapley.players import Player, Roster
 from shapley.representations.table import Table
+
+T = TypeVar("T")
 
 
 def effective_domain(rule: rules.RuleFunction, asked: Domain) -> Domain:
@@ -103,19 +105,12 @@ class Prover:
     ) -> Iterator[tuple[Arguments, Instance]]:
         def listed(up_to_renaming: bool) -> Iterator[tuple[Arguments, Instance]]:
             for chosen in choices(axiom.parameters, roster, up_to_renaming=up_to_renaming):
-                try:
-                    with symbolic_builtins():
-                        instances = axiom.instances(general | chosen)
-                except Unfollowable as obstacle:
-                    raise Unfollowable(f"the axiom {obstacle}") from None
+                with _about("the axiom"), symbolic_builtins():
+                    instances = axiom.instances(general | chosen)
                 yield from ((chosen, instance) for instance in instances)
 
         if not (axiom.is_neutral and self.domain.is_neutral):
-            try:
-                Reach([axiom, self.domain])
-            except Unfollowable as obstacle:
-                raise Unfollowable(f"the axiom or the domain {obstacle}") from None
-            return listed(False)
+            return self._while_pure(axiom, listed(False))
         # Where nothing tells players apart, one case stands for all of its renamings.
         if self.specification or type(self.rule) is rules.SizeWeighted:
             return listed(True)
@@ -124,6 +119,23 @@ class Prover:
             if all(call.game.players == roster.players for _, x in few for call in x.calls):
                 return iter(few)
         return listed(False)
+
+    def _while_pure(self, axiom: Axiom, instances: Iterator[T]) -> Iterator[T]:
+        """A user's axiom and domain are held to what a rule is: no state, no chance, no types."""
+        with _about("the axiom or the domain"):
+            reach = Reach([axiom, self.domain])
+        yield from instances
+        with _about("the axiom or the domain"):
+            reach.require_unchanged()
+
+
+@contextmanager
+def _about(subject: str) -> Iterator[None]:
+    """Say whose obstacle it is."""
+    try:
+        yield
+    except Unfollowable as obstacle:
+        raise Unfollowable(f"{subject} {obstacle}") from None
 
 
 class _Question:
@@ -167,10 +179,8 @@ class _Question:
         games = {
             id(v): v for v in [*map(self.general.get, self.axiom.named(Kind.GAME)), *called] if v
         }
-        try:
+        with _about("the domain"):
             claims = list(map(prover.domain.constraint, games.values()))
-        except Unfollowable as obstacle:
-            raise Unfollowable(f"the domain {obstacle}") from None
         for call, game in enumerate(called):
             claims.append(prover.baseline or game.baseline == 0)
             payoffs = [unknown(Payoff(call, k)) for k in range(len(game.players))]
@@ -198,14 +208,12 @@ class _Question:
             settled = settled and follows(given, self.paid.claim(conclusion))
         if settled:
             return
-        from axioms.logic.smt import Question, Undecided
+        from axioms.logic.smt import Question
 
         denial = all_of([self.setting, not_(self.paid.claim(self.instance.claim))])
         question = Question(denial)
-        try:
+        with _about("the proof"):
             values = question.solve(self.deadline)
-        except Undecided as why:
-            raise Unfollowable(f"the proof {why}") from None
         if values is not None:
             shown = [a for a in atoms(denial) if type(a) is Variable and a.name in self.general]
             yield from map(Valuation, question.simple_solutions(values, shown, self.deadline))

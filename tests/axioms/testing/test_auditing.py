@@ -156,3 +156,15 @@ def test_a_sampler_is_not_convicted_for_draws_too_rare_to_see():
     assert_agrees(importance_sampling, v, sampled=True)
     with pytest.raises(AssertionError, match="All gave the same answer"):
         assert_agrees(lambda v: [2.0] * 60, v, sampled=True, max_players=60)
+
+
+def test_a_sampler_with_a_declared_domain_still_gets_its_seed():
+    seeds = set()
+
+    @defined_on(convex)
+    def sampler(v, seed=None):
+        seeds.add(seed)
+        return shapley_value(v)
+
+    assert audit(sampler, sampled=True, max_players=2).passed
+    assert None not in seeds

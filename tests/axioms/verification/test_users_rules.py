@@ -411,3 +411,10 @@ def test_rounding_inside_a_sampled_rule_refutes_nothing(rounded):
         return list(map(rounded, shapley_value(v).values()))
 
     assert check(rule, "efficiency", players=3).status == "tested"
+
+
+def test_a_sampled_rule_may_mix_floats_with_numbers_too_large_for_one():
+    def rule(v):
+        return [10**400] * (len(v.players) - 1) + [float(whole(v))]
+
+    assert check(rule, "aggregate-monotonicity", players=2).status == "tested"

@@ -244,3 +244,13 @@ def test_a_verdict_says_when_built_games_were_left_out():
 
     assert "--baseline" in str(check(rule, shifting, players=2))
     assert check(rule, shifting, baseline=True).status == "refuted"
+
+
+def test_an_axiom_that_keeps_state_is_not_proved():
+    seen = []
+
+    def true_at_first(phi: Rule, v: Game) -> Claim:
+        seen.append(1)
+        return len(seen) <= 2 or phi(v)[1] == 0
+
+    assert check("shapley", true_at_first, players=2).status != "proved"
