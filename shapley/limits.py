@@ -1,8 +1,9 @@
 """Limits on input. Each is checked before the work that it guards begins."""
 
+from numbers import Real
 from typing import NamedTuple
 
-from shapley.errors import LimitError
+from shapley.errors import InputError, LimitError, quoted
 
 
 class Limit(NamedTuple):
@@ -29,3 +30,10 @@ DIGITS = Limit(10_000, "digits in a number")
 FILE_BYTES = Limit(2**29, "bytes in a game file")
 VOTING_COUNTS = Limit(20_000_000, "counts (players × quota) for this vote", "round the weights")
 NUCLEOLUS_PLAYERS = Limit(20, "players for the nucleolus")
+
+MOST_SECONDS = 1_000_000
+
+
+def require_timeout(seconds: float) -> None:
+    if not (isinstance(seconds, Real) and 0 < seconds <= MOST_SECONDS):
+        raise InputError(f"timeout {quoted(seconds)}: give seconds above 0, up to {MOST_SECONDS:,}")

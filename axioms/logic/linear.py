@@ -11,7 +11,7 @@ from heapq import heapify, heappop, heappush
 from typing import Any, TypeAlias
 
 from axioms.logic.claims import AnyOf, Claim, Comparison
-from axioms.logic.terms import ONE, Operation, Term, total, unknown
+from axioms.logic.terms import ONE, Operation, total, unknown
 from axioms.logic.valuation import Substitution, is_linear
 
 Row: TypeAlias = dict[Any, Any]
@@ -78,6 +78,12 @@ class SolvedForm:
                         del row[atom]
         return row
 
+    def substitution(self) -> Substitution:
+        """Rewrites terms without the defined unknowns. The premises must all be equations."""
+        return Substitution(
+            lambda atom: total(unknown(other) * c for other, c in self.reduce({atom: 1}).items())
+        )
+
     @property
     def satisfiable(self) -> bool:
         """True if the premises surely have a solution. False says nothing."""
@@ -115,12 +121,7 @@ def _is_evident(row: Row, sign: str) -> bool:
 def _cancels(premises: Sequence[Claim], conclusion: Comparison) -> bool:
     """Whether the sides become alike once the equations are put inside their operations too."""
     equations = [p for p in premises if getattr(p, "sign", "") == "=" and is_linear(p)]
-    solved = SolvedForm(equations)
-
-    def value(atom: Any) -> Term:
-        return total(unknown(other) * c for other, c in solved.reduce({atom: 1}).items())
-
-    return Substitution(value).claim(conclusion) is True
+    return SolvedForm(equations).substitution().claim(conclusion) is True
 
 
 def follows(premises: Sequence[Claim], conclusion: Claim) -> bool:

@@ -16,7 +16,17 @@ from axioms.logic.claims import (
     any_of,
     implies,
 )
-from axioms.logic.terms import ONE, OPERATIONS, Atom, Operation, Term, operation, total, unknown
+from axioms.logic.terms import (
+    ONE,
+    OPERATIONS,
+    Atom,
+    Operation,
+    Payoff,
+    Term,
+    operation,
+    total,
+    unknown,
+)
 from shapley.numbers import Worth
 
 Assignment: TypeAlias = Mapping[Atom, Fraction]
@@ -158,3 +168,7 @@ def atoms(subject: Claim | Worth) -> dict[Atom, None]:
 
 def is_linear(claim: Claim) -> bool:
     return Operation not in map(type, atoms(claim))
+
+
+def mentions_payoffs(subject: Claim | Worth) -> bool:
+    return Payoff in map(type, atoms(subject))

@@ -17,8 +17,8 @@ from typing import Any, TypeAlias
 from axioms.logic.claims import Claim, Comparison, Implies, all_of, conjuncts
 from axioms.logic.context import Unfollowable
 from axioms.logic.linear import Row, SolvedForm
-from axioms.logic.terms import ONE, Atom, Operation, Variable, total, unknown
-from axioms.logic.valuation import Substitution, Valuation, atoms
+from axioms.logic.terms import ONE, Atom, Operation, Variable, unknown
+from axioms.logic.valuation import Valuation, atoms
 
 Values: TypeAlias = dict[Atom, Any]
 """Whole numbers are held as `int`, with which arithmetic is many times faster."""
@@ -76,11 +76,7 @@ class Region:
         self._rank = {atom: k for k, atom in enumerate([ONE, *self._free])}
         self._steps: dict[Atom, _Step] = defaultdict(_Step)
         self._contradictory = bool(self._solved.rest)
-        self._in_free_unknowns = Substitution(
-            lambda atom: total(
-                c if a == ONE else unknown(a) * c for a, c in self._solved.reduce({atom: 1}).items()
-            )
-        )
+        self._in_free_unknowns = self._solved.substitution()
         for part in parts:
             if not _is_linear(part, "="):
                 self._attach(part)

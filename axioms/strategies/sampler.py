@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice
+from itertools import filterfalse, islice
 from random import Random
 from typing import Any
 
@@ -13,8 +13,8 @@ from axioms.language import Axiom
 from axioms.logic.builtins import symbolic_builtins
 from axioms.logic.claims import AnyOf, Claim, Statement, all_of, not_, obligations
 from axioms.logic.context import Unfollowable
-from axioms.logic.terms import Payoff, Variable
-from axioms.logic.valuation import Valuation, atoms
+from axioms.logic.terms import Variable
+from axioms.logic.valuation import Valuation, mentions_payoffs
 from axioms.parameters import Arguments, Kind, assignment, choices, evaluated, unknowns
 from axioms.strategies import plain
 from axioms.strategies.region import Region
@@ -130,8 +130,4 @@ def _premises_of(claim: Claim) -> Iterator[Claim]:
         identity = tuple(map(id, (*premises, *excuses)))  # Many conclusions share their premises.
         if conclusion is not True and identity not in seen:
             seen.add(identity)
-            yield all_of(filter(_is_payoff_free, [*premises, *map(not_, excuses)]))
-
-
-def _is_payoff_free(claim: Claim) -> bool:
-    return Payoff not in map(type, atoms(claim))
+            yield all_of(filterfalse(mentions_payoffs, [*premises, *map(not_, excuses)]))

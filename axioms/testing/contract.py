@@ -41,18 +41,18 @@ class Contract:
 
     def __post_init__(self) -> None:
         most = 1 if self.max_players is None else self.max_players
-        rate, slack, seconds = self.false_alarm_rate, self.tolerance, self.timeout
+        rate, slack = self.false_alarm_rate, self.tolerance
         for name, is_valid, wanted in [
             ("max_players", isinstance(most, int) and most >= 1, "a whole number from 1 up"),
             ("tolerance", isinstance(slack, Real) and 0 <= slack < 1, "from 0 to below 1"),
             ("false_alarm_rate", isinstance(rate, Real) and 0 < rate < 1, "between 0 and 1"),
-            ("timeout", isinstance(seconds, Real) and 0 < seconds <= 10**6, "from 0 to 10^6 s"),
             ("known_failures", not isinstance(self.known_failures, str), "a list of names"),
             ("axioms", not isinstance(self.axioms, str), "a list"),
         ]:
             if not is_valid:
                 raise InputError(f"{name} must be {wanted}, not {quoted(getattr(self, name))}")
         limits.PLAYERS.enforce(most)
+        limits.require_timeout(self.timeout)
 
     def __call__(self, implementation: F) -> F:
         implementation.contract = self  # type: ignore[attr-defined]

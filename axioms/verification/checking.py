@@ -9,7 +9,7 @@ from axioms.verification.deciding import DEFAULT_PLAYERS, Job
 from axioms.verification.verdict import Verdict, Verdicts
 from shapley import rules
 from shapley.errors import InputError, quoted
-from shapley.limits import SYMBOLIC_PLAYERS
+from shapley.limits import SYMBOLIC_PLAYERS, require_timeout
 from shapley.progress import Progress, silent
 
 
@@ -35,8 +35,7 @@ def job(
         if not isinstance(players, int) or players < 1:
             raise InputError(f'players is a whole number from 1, or "all", not {quoted(players)}')
         SYMBOLIC_PLAYERS.enforce(players)
-    if not 0 < timeout <= 10**6:
-        raise InputError(f"the timeout is from 0 to 1,000,000 seconds, not {quoted(timeout)}")
+    require_timeout(timeout)
     asked = list(map(find_axiom, axioms))
     return Job(rules.find(rule), asked, players, find_domain(domain), baseline, timeout)
 

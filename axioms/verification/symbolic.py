@@ -18,7 +18,7 @@ from axioms.logic.claims import Claim, all_of, not_, obligations
 from axioms.logic.context import Unfollowable
 from axioms.logic.linear import SolvedForm, follows
 from axioms.logic.terms import Payoff, Variable, unknown
-from axioms.logic.valuation import Substitution, Valuation, atoms
+from axioms.logic.valuation import Substitution, Valuation, atoms, mentions_payoffs
 from axioms.parameters import Arguments, Kind, choices, evaluated, unknowns
 from axioms.verification.purity import Reach
 from axioms.verification.summary import Explorer, Summary
@@ -153,7 +153,7 @@ class _Question:
         """An axiom may build a game from earlier payoffs."""
         if call not in self._games:
             game = self.instance.calls[call].game
-            if call and any(type(a) is Payoff for x in game.worths() for a in atoms(x)):
+            if call and any(map(mentions_payoffs, game.worths())):
                 game = Game(game.roster, Table.of(list(map(self.paid.number, game.worths()))))
             self._games[call] = game
         return self._games[call]
@@ -202,7 +202,7 @@ class _Question:
         for premises, conclusion in obligations(self.instance.claim):
             if conclusion is True:
                 continue
-            given = [self.paid.claim(p) if _has_payoffs(p) else p for p in premises]
+            given = [self.paid.claim(p) if mentions_payoffs(p) else p for p in premises]
             if self.axiom not in self.prover.applied and self._may_hold(given):
                 self.prover.applied.add(self.axiom)
             settled = settled and follows(given, self.paid.claim(conclusion))
@@ -227,7 +227,3 @@ class _Question:
             soon = min(self.deadline, time.monotonic() + 2)
             return solve([self.setting, *premises], soon) is not None
         return True
-
-
-def _has_payoffs(claim: Claim) -> bool:
-    return Payoff in map(type, atoms(claim))

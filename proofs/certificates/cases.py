@@ -18,8 +18,8 @@ from axioms.logic.claims import (
 )
 from axioms.logic.context import Unfollowable
 from axioms.logic.linear import SolvedForm
-from axioms.logic.terms import Payoff, Term, Variable, term, total, unknown
-from axioms.logic.valuation import atoms
+from axioms.logic.terms import Term, Variable, term, total, unknown
+from axioms.logic.valuation import mentions_payoffs
 from axioms.parameters import Arguments, Kind, choices
 from shapley import Game, dividends
 from shapley.numbers import Worth, is_meant
@@ -57,10 +57,6 @@ def symbols(axiom: Axiom, roster: Roster, *, baseline: bool = False) -> Argument
         elif kind is Kind.REAL:
             found[name] = unknown(Variable(name))
     return found
-
-
-def mentions_payoffs(subject: Claim | Worth) -> bool:
-    return any(isinstance(atom, Payoff) for atom in atoms(subject))
 
 
 def _clauses(claim: Claim) -> Iterator[tuple[tuple[Claim, ...], Claim]]:

@@ -18,10 +18,10 @@ from axioms.catalog import YOUNG, marginality
 from axioms.language import Axiom
 from axioms.logic.claims import Claim, Comparison
 from axioms.logic.terms import Payoff, Term, term, total, unknown
-from axioms.logic.valuation import Substitution
+from axioms.logic.valuation import Substitution, mentions_payoffs
 from axioms.parameters import Kind
 from proofs.certificates import reading
-from proofs.certificates.cases import Assumptions, mentions_payoffs, parts
+from proofs.certificates.cases import Assumptions, parts
 from proofs.certificates.reading import fields, read_number
 from shapley import Game, dividends
 from shapley.errors import ShapleyError, quoted

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from shapley.errors import InputError, quoted
+from shapley.limits import require_timeout
 from shapley.progress import Progress, silent
 
 
@@ -14,8 +14,7 @@ class OutOfTime(BaseException):
 
 class Clock:
     def __init__(self, seconds: float, progress: Progress = silent) -> None:
-        if not 0 < seconds <= 10**6:
-            raise InputError(f"the timeout is from 0 to 1,000,000 seconds, not {quoted(seconds)}")
+        require_timeout(seconds)
         self.deadline = time.monotonic() + seconds
         self.progress = progress
         self.cut_short: list[str] = []

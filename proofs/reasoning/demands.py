@@ -13,7 +13,8 @@ from axioms.language import Axiom
 from axioms.logic.claims import All, AnyOf, Claim, Comparison, Implies, not_
 from axioms.logic.context import Unfollowable
 from axioms.logic.terms import ONE, Operation, Payoff, Variable, unknown
-from proofs.certificates.cases import Case, cases, mentions_payoffs, subrosters
+from axioms.logic.valuation import mentions_payoffs
+from proofs.certificates.cases import Case, cases, subrosters
 from proofs.reasoning import polyhedra
 from proofs.reasoning.clock import Clock
 from proofs.reasoning.rows import (

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 from axioms.language import Axiom
 from axioms.logic.claims import Claim, Comparison
 from axioms.logic.terms import ONE, Operation, Payoff, Variable
-from axioms.logic.valuation import Substitution, atoms
+from axioms.logic.valuation import Substitution, atoms, mentions_payoffs
 from axioms.parameters import Arguments, Kind, choices
-from proofs.certificates.cases import Case, cases_at, mentions_payoffs, symbols
+from proofs.certificates.cases import Case, cases_at, symbols
 from proofs.reasoning.clock import Clock
 from proofs.reasoning.pools import Member
 from proofs.reasoning.rows import (

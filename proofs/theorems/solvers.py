@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from types import MappingProxyType
 
 from shapley.errors import InputError, quoted, require
+from shapley.limits import require_timeout
 
 MAX_SEED = 2**31 - 1
-MAX_TIMEOUT = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -24,10 +24,7 @@ class Settings:
             raise InputError(f"unknown solver {quoted(self.solver)}: choose {' or '.join(SOLVERS)}")
         if type(self.seed) is not int or not 0 <= self.seed <= MAX_SEED:
             raise InputError(f"seed {quoted(self.seed)}: give a whole number from 0 to {MAX_SEED}")
-        if not isinstance(self.timeout, int | float) or not 0 < self.timeout <= MAX_TIMEOUT:
-            raise InputError(
-                f"timeout {quoted(self.timeout)}: give seconds above 0, up to {MAX_TIMEOUT}"
-            )
+        require_timeout(self.timeout)
 
 
 def check(script: str, settings: Settings) -> str:

@@ -16,13 +16,14 @@ from shapley.document.terminal import printable
 from shapley.errors import InputError
 from shapley.files import storage
 from shapley.game import Game
+from shapley.limits import MOST_SECONDS
 from shapley.progress import Progress, silent
 
 OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
 
 timeout_option = click.option(
     "--timeout",
-    type=click.FloatRange(0, 10**6, min_open=True),
+    type=click.FloatRange(0, MOST_SECONDS, min_open=True),
     default=60.0,
     show_default=True,
     metavar="SECONDS",
