@@ -34,7 +34,9 @@ def _load(name: str, kind: str) -> Any:
         sys.path.append(folder)
     try:
         module = _run(Path(source).resolve()) if is_file else importlib.import_module(source)
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # Even `sys.exit`: the exit code is not the file's to choose.
         raise InputError(f"cannot load {source}: {type(error).__name__}: {error}") from error
     try:
         return reduce(getattr, attribute.split("."), module)

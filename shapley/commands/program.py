@@ -1,39 +1,50 @@
 """The `shapley` program. It loads only the command that was asked for."""
 
+import io
+import os
 import signal
 import sys
 import threading
 from importlib.metadata import EntryPoints, distribution
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
-from shapley.document.terminal import printable
-from shapley.errors import ShapleyError
+from shapley.commands import exit_codes
 
 DISTRIBUTION = "shapley-axioms"
-BAD_INPUT, INTERRUPTED = 2, 130
 
 
 def _commands() -> EntryPoints:
     return distribution(DISTRIBUTION).entry_points.select(group="shapley.commands")
 
 
-class _LazyGroup(click.Group):
+class _Program(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(_commands().names)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return next((entry.load() for entry in _commands().select(name=cmd_name)), None)
 
+    # Failures are caught below click's `main`, which would answer a closed pipe with exit 1.
 
-@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+    def make_context(self, *arguments: Any, **options: Any) -> click.Context:
+        with exit_codes.for_failures():
+            return super().make_context(*arguments, **options)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with exit_codes.for_failures():
+            return super().invoke(ctx)
+
+
+@click.group(cls=_Program, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name=DISTRIBUTION)
 def program() -> None:
     """Compute the Shapley value exactly, and prove or refute claims about it.
 
     \b
-    Exit codes: 0 proved or done, 1 refuted or failed, 2 bad input, 3 not settled.
+    Exit codes: 0 proved or done, 1 refuted or failed, 2 bad input, 3 not settled,
+    70 internal error.
     Start with: shapley value lion
     """
 
@@ -42,18 +53,8 @@ def run(arguments: list[str] | None = None) -> int:
     """Run a command line and return its exit code."""
     try:
         return program.main(arguments, "shapley", standalone_mode=False) or 0
-    except click.exceptions.NoArgsIsHelpError as error:
-        click.echo(error.format_message())
-        return BAD_INPUT
-    except (ShapleyError, click.ClickException) as error:
-        message = error.format_message() if isinstance(error, click.ClickException) else str(error)
-        click.echo(f"error: {printable(' '.join(message.split()))}", err=True)
-        return BAD_INPUT
-    except MemoryError:
-        click.echo("error: this input needs more memory than there is", err=True)
-        return BAD_INPUT
     except click.Abort:
-        return INTERRUPTED
+        return exit_codes.INTERRUPTED
 
 
 def _keep_interrupts(unraisable: "sys.UnraisableHookArgs") -> None:
@@ -66,4 +67,17 @@ def _keep_interrupts(unraisable: "sys.UnraisableHookArgs") -> None:
 
 def main() -> NoReturn:
     sys.unraisablehook = _keep_interrupts
-    sys.exit(run())
+    streams = [s for s in (sys.stdout, sys.stderr) if isinstance(s, io.TextIOWrapper)]
+    for stream in streams:
+        # Windows gives a pipe a code page, which has no φ, ∅ or ≥.
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    code = run()
+    for stream in streams:
+        try:
+            stream.flush()
+        except OSError:
+            # Python would try again on its way out, complain, and change the exit code.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            # A rule that could not print has failed through no fault of its own.
+            code = max(code, exit_codes.BAD_INPUT)
+    sys.exit(code)

@@ -21,7 +21,9 @@ def value(game: str, rule: str) -> Payoffs:
         report(f"computing {rule}")
         try:
             return rules.pay(phi, v)
-        except ShapleyError:
+        except (ShapleyError, KeyboardInterrupt):
             raise
-        except Exception as error:
+        except (
+            BaseException
+        ) as error:  # Even `sys.exit`: the exit code is not the rule's to choose.
             raise InputError(f"{rule} raised {type(error).__name__}: {error}") from error
