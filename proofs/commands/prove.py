@@ -7,6 +7,7 @@ import click
 from proofs import theorems
 from proofs.theorems.solvers import SOLVERS
 from shapley.commands.common import progress, reporting, timeout_option
+from shapley.commands.outputs import OutputFolder
 
 
 @click.command()
@@ -21,7 +22,7 @@ from shapley.commands.common import progress, reporting, timeout_option
 @click.option("--seed", default=0, show_default=True, help="The solver's random seed.")
 @click.option(
     "--smtlib",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=OutputFolder(".smt2"),
     help="Also write each obligation into this folder, as SMT-LIB.",
 )
 @timeout_option

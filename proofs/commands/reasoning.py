@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from shapley.commands.common import OUTPUT_FILE
+from shapley.commands.outputs import OutputFile
 from shapley.document.terminal import printable
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ players_option = click.option(
 )
 linear_option = click.option("--linear", is_flag=True, help="Ask about linear rules only.")
 certificate_option = click.option(
-    "--certificate", type=OUTPUT_FILE, help="Save the proof for `shapley verify`."
+    "--certificate", type=OutputFile(), help="Save the proof for `shapley verify`."
 )
 
 

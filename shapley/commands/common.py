@@ -11,6 +11,8 @@ from typing import Any, Protocol
 import click
 
 from shapley.classic import EXAMPLES
+from shapley.commands import outputs
+from shapley.commands.outputs import OutputFile
 from shapley.document import Document
 from shapley.document.terminal import printable
 from shapley.errors import InputError
@@ -18,8 +20,6 @@ from shapley.files import storage
 from shapley.game import Game
 from shapley.limits import MOST_SECONDS
 from shapley.progress import Progress, silent
-
-OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
 
 timeout_option = click.option(
     "--timeout",
@@ -40,13 +40,17 @@ class Result(Protocol):
 
 
 def reporting(command: Callable[..., Result]) -> Callable[..., int]:
-    """Give a command that returns a result the options --json, --html and --latex."""
+    """Give a command that returns a result the options --json, --html and --latex.
+
+    These and its own output options are checked before it runs.
+    """
 
     @click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead of text.")
-    @click.option("--html", type=OUTPUT_FILE, help="Also write a self-contained web page.")
-    @click.option("--latex", type=OUTPUT_FILE, help="Also write a LaTeX document.")
+    @click.option("--html", type=OutputFile(), help="Also write a self-contained web page.")
+    @click.option("--latex", type=OutputFile(), help="Also write a LaTeX document.")
     @functools.wraps(command)
     def report(as_json: bool, html: Path | None, latex: Path | None, **options: Any) -> int:
+        outputs.check(click.get_current_context())
         with redirect_stdout(sys.stderr):  # A user's rule may print, and must not spoil the JSON.
             result = command(**options)
         document = functools.cache(result.document)

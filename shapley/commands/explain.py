@@ -6,13 +6,19 @@ from typing import get_args
 import click
 
 from shapley import data
-from shapley.commands.common import OUTPUT_FILE, progress, reporting
+from shapley.commands.common import progress, reporting
+from shapley.commands.outputs import OutputFile
 from shapley.data.conditional import Empty
 from shapley.data.features import Bins, Similar
-from shapley.errors import InputError
-from shapley.files import storage
+from shapley.document import plots
+from shapley.files import games, storage
 
 QUARTILES = 4
+
+
+def _table(context: click.Context, parameter: click.Parameter, name: str) -> str:
+    with storage.about(name):
+        return str(data.ANIMALS) if name.lower() == "animals" and not Path(name).is_file() else name
 
 
 def _bins(request: str) -> tuple[str, Bins]:
@@ -25,7 +31,7 @@ def _bins(request: str) -> tuple[str, Bins]:
 
 
 @click.command()
-@click.argument("table")
+@click.argument("table", callback=_table)
 @click.option("--output", required=True, metavar="COLUMN", help="The column to explain.")
 @click.option("--row", required=True, type=int, metavar="K", help="The data row, counted from 1.")
 @click.option("--feature", multiple=True, metavar="COLUMN", help="Use only these. Repeatable.")
@@ -51,8 +57,10 @@ def _bins(request: str) -> tuple[str, Bins]:
     show_default=True,
     help="Refuse values such as Yes and yes in one column, merge them, or keep them apart.",
 )
-@click.option("--save", type=OUTPUT_FILE, help="Write the game, as .json or .csv.")
-@click.option("--plot", type=OUTPUT_FILE, help="Write the waterfall, as .svg or .png.")
+@click.option("--save", type=OutputFile(games.format_of), help="Write the game, as .json or .csv.")
+@click.option(
+    "--plot", type=OutputFile(plots.format_of), help="Write the waterfall, as .svg or .png."
+)
 @reporting
 def explain(
     table: str,
@@ -70,13 +78,9 @@ def explain(
 
     TABLE is a CSV file, or `animals` for a synthetic table whose row 1 is the lion.
     """
-    with storage.about(table):
-        path = data.ANIMALS if table.lower() == "animals" and not Path(table).is_file() else table
-        if save and save.exists() and save.samefile(path):
-            raise InputError("--save would overwrite the table; choose another name")
     with progress() as report:
         result = data.explain(
-            path,
+            table,
             output,
             row,
             features=feature or None,
@@ -92,7 +96,5 @@ def explain(
             report(f"writing {save}")
             result.game.save(save)
         if plot:
-            from shapley.document import plots
-
             plots.save(waterfall, plot)
     return result

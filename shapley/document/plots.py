@@ -14,16 +14,23 @@ def draw(figure: Figure) -> Drawing:
     return waterfall.layout(figure) if isinstance(figure, Waterfall) else lattice.layout(figure)
 
 
+def format_of(path: str | PathLike[str]) -> str:
+    """The ending of an image file, if that format can be written."""
+    if (ending := Path(path).suffix.lower()) not in (".svg", ".png"):
+        raise InputError("a plot's name must end in .svg or .png")
+    if ending == ".png":
+        require("matplotlib", extra="plot")
+    return ending
+
+
 def save(figure: Figure, path: str | PathLike[str]) -> None:
     """Write a figure as SVG or PNG, by the file's ending."""
-    ending = Path(path).suffix.lower()
-    if ending not in (".svg", ".png"):
-        raise InputError(f"{path}: a plot's name must end in .svg or .png")
+    with storage.about(path):
+        ending = format_of(path)
     drawing = draw(figure)
     if ending == ".svg":
         storage.write(path, svg.render(drawing) + "\n")
     else:
-        require("matplotlib", extra="plot")
         from shapley.document import png
 
         storage.write(path, png.render(drawing))

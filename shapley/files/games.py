@@ -25,12 +25,17 @@ def read_game(path: str | PathLike[str]) -> Game:
         return game_from_csv(text)
 
 
+def format_of(path: str | PathLike[str]) -> str:
+    """The ending of a game file that is to be written."""
+    if (ending := Path(path).suffix.lower()) not in (".json", ".csv"):
+        raise InputError("a game file ends in .json or .csv")
+    return ending
+
+
 def write_game(v: Game, path: str | PathLike[str]) -> None:
     """Write `v` so that it reads back as the same game."""
     with storage.about(path):
-        ending = Path(path).suffix.lower()
-        if ending not in (".json", ".csv"):
-            raise InputError("a game file ends in .json or .csv")
+        ending = format_of(path)
         if not _is_numeric(v):
             raise InputError("a game file holds numbers, and this game has symbols")
         if ending == ".csv":

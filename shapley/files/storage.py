@@ -63,14 +63,42 @@ def write(path: str | PathLike[str], content: str | bytes) -> None:
     """Replace the file in one step, so that an interruption leaves no half of it."""
     with about(path):
         data = content.encode() if isinstance(content, str) else content
-        if Path(path).exists() and not Path(path).is_file():
-            Path(path).write_bytes(data)  # A device or a pipe must not be replaced.
+        if is_stream(path):
+            Path(path).write_bytes(data)
             return
-        target = Path(path).resolve()
-        draft = target.with_name(f".{target.name}.{os.getpid()}.part")
-        try:
-            draft.touch(target.stat().st_mode if target.exists() else 0o666)
+        target = real_path(path)
+        with _draft(target) as draft:
             draft.write_bytes(data)
             draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+
+
+def require_writable(path: str | PathLike[str]) -> None:
+    """Fail now as `write` would later. Only trying tells: permissions are not the whole story."""
+    target = real_path(path)
+    if target.is_dir():
+        raise InputError("this is a folder; name a file")
+    if not target.parent.is_dir():
+        raise InputError(f"there is no folder {target.parent}")
+    with _draft(target):
+        pass
+
+
+def is_stream(path: str | PathLike[str]) -> bool:
+    """Whether this is a device or a pipe, which is written to and never replaced."""
+    return Path(path).exists() and not (Path(path).is_file() or Path(path).is_dir())
+
+
+def real_path(path: str | PathLike[str]) -> Path:
+    """As `Path.resolve`, which raises a RuntimeError on a loop of links."""
+    return Path(os.path.realpath(path))
+
+
+@contextmanager
+def _draft(target: Path) -> Iterator[Path]:
+    """An empty file beside `target`, with its permissions."""
+    draft = target.parent / f".{target.name}.{os.getpid()}.part"
+    try:
+        draft.touch(target.stat().st_mode if target.exists() else 0o666)
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
