@@ -51,6 +51,12 @@ def _bins(request: str) -> tuple[str, Bins]:
     help="Refuse an empty feature, keep it as a value of its own, or drop its row.",
 )
 @click.option(
+    "--missing",
+    multiple=True,
+    metavar="TEXT",
+    help="What stands for an empty cell. Repeatable.  [default: NA, NaN, null, None and the like]",
+)
+@click.option(
     "--similar",
     type=click.Choice(get_args(Similar)),
     default="refuse",
@@ -70,6 +76,7 @@ def explain(
     drop: tuple[str, ...],
     bins: tuple[str, ...],
     empty: Empty,
+    missing: tuple[str, ...],
     similar: Similar,
     save: Path | None,
     plot: Path | None,
@@ -87,6 +94,7 @@ def explain(
             drop=drop,
             bins=dict(map(_bins, bins)),
             empty=empty,
+            missing=missing or None,
             similar=similar,
             progress=report,
         )

@@ -1,8 +1,9 @@
 """Tables of observations, from files or from Python, as columns of distinct values."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
-from itertools import count, islice
+from itertools import count, islice, pairwise
 from operator import countOf
 from os import PathLike
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from shapley import listing
+from shapley.containers import has_labels, unmasked
 from shapley.errors import InputError, quoted
 from shapley.files import storage
 from shapley.files.numerals import Place
@@ -22,6 +24,8 @@ TABLE_BYTES = Limit(2**29, "bytes in a data table")
 Cells = Iterable[Any]
 
 _TOTALS = frozenset({"total", "totals", "grand total", "sum"})
+# What pandas and readr call a column that had no name when they read it.
+_NO_NAME = re.compile(r"|Unnamed: [0-9]+(\.[0-9]+)*|\.\.\.[0-9]+")
 
 
 class Observations(NamedTuple):
@@ -31,6 +35,8 @@ class Observations(NamedTuple):
     read: Callable[[Sequence[int]], Sequence[Cells]]
     place: Place = lambda row: f"row {row + 1}: "
     delimiter: str = ","
+    nameless: Sequence[int] = ()
+    """The positions of the columns whose names are made up."""
 
 
 class Column(NamedTuple):
@@ -60,7 +66,12 @@ def from_file(path: str | PathLike[str], output: Any) -> tuple[Observations, Any
         _refuse_totals(sheet)
         return columns
 
-    return Observations(names, read, sheet.place, sheet.delimiter), output
+    nameless = _nameless([sheet.names[k] for k in used])
+    return Observations(names, read, sheet.place, sheet.delimiter, nameless), output
+
+
+def _nameless(names: Sequence[Any]) -> list[int]:
+    return [k for k, name in enumerate(names) if _NO_NAME.fullmatch(str(name).strip())]
 
 
 def _refuse_totals(sheet: Sheet) -> None:
@@ -77,7 +88,12 @@ def from_python(table: Any, output: Any) -> tuple[Observations, Any]:
     """A table and the name of its output column, which is added if `output` is no name."""
     if isinstance(table, Iterator):
         table = list(table)
-    names, columns = _columns(table)
+    names, given = _columns(table)
+    is_per_row = isinstance(output, Sized) and not isinstance(output, str) and not callable(output)
+    if is_per_row and len(output) != len(given[0]):
+        raise InputError(f"{len(output):,} outputs for {len(given[0]):,} rows")
+    _require_same_rows([*given, output] if is_per_row else given)
+    columns = list(map(_cells, given))
     if callable(output):
         rows = table
         if _has_columns(table):
@@ -85,12 +101,28 @@ def from_python(table: Any, output: Any) -> tuple[Observations, Any]:
             rows = (dict(zip(names, row, strict=True)) for row in cells)
         output = [output(row) for row in rows]
     if isinstance(output, Sized) and not isinstance(output, str):
-        if len(output) != len(columns[0]):
-            raise InputError(f"{len(output):,} outputs for {len(columns[0]):,} rows")
-        columns.append(output)
+        columns.append(_cells(output))
         output = next(name for k in count() if (name := "output" + "'" * k) not in names)
         names.append(output)
-    return Observations(names, lambda positions: [columns[k] for k in positions]), output
+    observed = Observations(names, lambda positions: [columns[k] for k in positions])
+    return observed._replace(nameless=_nameless(names)), output
+
+
+def _require_same_rows(columns: Sequence[Any]) -> None:
+    """Cells are matched by position, so labels on the rows must not say otherwise."""
+    labels = [column.keys() for column in columns if has_labels(column)]
+    if len(labels) < len(columns) and any(isinstance(column, Mapping) for column in columns):
+        raise InputError("a column is a mapping, but the other rows have no labels; give a list")
+    for first, other in pairwise(labels):
+        if not (hasattr(first, "equals") and first.equals(other)) and list(first) != list(other):
+            raise InputError(
+                f"the rows are labelled {quoted(list(islice(first, 20)))} in one column and "
+                f"{quoted(list(islice(other, 20)))} in another; align them, or give lists"
+            )
+
+
+def _cells(column: Any) -> Any:
+    return unmasked(list(column.values()) if isinstance(column, Mapping) else column)
 
 
 def _has_columns(table: Any) -> bool:
@@ -123,8 +155,8 @@ def _columns(table: Any) -> tuple[list[Any], list[Any]]:
 
 def _transposed(rows: list[Any]) -> tuple[list[Any], list[Any]]:
     def keys(row: Any) -> Any:
-        if isinstance(row, Mapping):
-            return row.keys()
+        if has_labels(row):
+            return row.keys() if isinstance(row, Mapping) else dict(row).keys()
         if isinstance(row, str) or not isinstance(row, Sized):
             raise InputError(f"a row is a mapping or a sequence, not {quoted(row)}")
         return range(len(row))
@@ -157,12 +189,3 @@ def encoded(name: Any, cells: Any, table: Observations, most: float = np.inf) ->
     except TypeError:
         raise InputError(f"column {quoted(name)}: each cell must hold a single value") from None
     return Column(name, list(code), np.concatenate(parts), table)
-
-
-def is_empty(value: Any) -> bool:
-    if isinstance(value, str):
-        return not value.strip()
-    try:
-        return value is None or bool(value != value)
-    except TypeError:  # pandas.NA is neither equal nor unequal to itself.
-        return True

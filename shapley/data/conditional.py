@@ -1,7 +1,8 @@
 """The game of conditional means: v(S) is the mean output of the rows that agree with one on S."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import nullcontext
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
@@ -12,6 +13,7 @@ from shapley.data.columns import Cells, Column, Observations, encoded, from_file
 from shapley.data.explanation import Explanation
 from shapley.data.features import EMPTY, Bins, Feature, Similar, by_bin, by_value, numbers_in
 from shapley.data.means import FEATURES, Means
+from shapley.data.missing import emptied
 from shapley.document import counted
 from shapley.errors import InputError, quoted
 from shapley.files import storage
@@ -39,6 +41,7 @@ def explain(
     drop: Iterable[Any] = (),
     bins: Mapping[Any, Bins] | None = None,
     empty: Empty = "refuse",
+    missing: Iterable[Any] | None = None,
     similar: Similar = "refuse",
     progress: Progress = silent,
 ) -> Explanation:
@@ -46,8 +49,9 @@ def explain(
 
     `table` is a CSV file, a data frame, a mapping of columns, or a list of rows. `output` is a
     column's name, a number for each row, or a black box to call on each row. An empty feature
-    is refused, kept as a value of its own, or dropped with its row, as `empty` says. Values
-    such as Yes and yes are refused, merged or kept apart, as `similar` says.
+    is refused, kept as a value of its own, or dropped with its row, as `empty` says. NA,
+    NaN, null and the like count as empty, or else just the values in `missing`. Values such as
+    Yes and yes are refused, merged or kept apart, as `similar` says.
 
     >>> rows = [{"a": 0, "b": 0}, {"a": 0, "b": 1}, {"a": 1, "b": 0}, {"a": 1, "b": 1}]
     >>> explain(rows, lambda x: 8 * x["a"] * x["b"], row=4).payoffs
@@ -56,29 +60,42 @@ def explain(
     for name, given, kind in (("empty", empty, Empty), ("similar", similar, Similar)):
         if given not in get_args(kind):
             raise InputError(f"{name} is one of {', '.join(get_args(kind))}, not {quoted(given)}")
+    markers = None if missing is None else _several(missing)
     in_file = isinstance(table, str | PathLike)
     with storage.about(table) if in_file else nullcontext():
         progress("reading the table")
         observed, output = from_file(table, output) if in_file else from_python(table, output)
         target = position_of(output, observed.names)
-        chosen = _chosen(observed.names, target, features, drop)
         binned = {position_of(name, observed.names): how for name, how in (bins or {}).items()}
+        chosen, index = _chosen(observed, target, features, drop, binned)
         for k in binned.keys() - chosen:
             raise InputError(f"column {quoted(observed.names[k])} is binned, but is no feature")
         *cells, outputs = observed.read([*chosen, target])
         found = _features(
-            observed, dict(zip(chosen, cells, strict=True)), binned, similar, progress
+            observed, dict(zip(chosen, cells, strict=True)), binned, markers, similar, progress
         )
         progress("averaging")
         column = encoded(observed.names[target], outputs, observed)
         assert column is not None
-        return _explanation(found, column, row, empty, Path(table).name if in_file else "")
+        if markers is not None:  # The usual markers are no numbers anyway.
+            column = emptied(column, markers)[0]
+        result = _explanation(found, column, row, empty, Path(table).name if in_file else "")
+    notes = [f"Left out as an index, since it has no name: column {k + 1}." for k in index]
+    return replace(result, notes=[*notes, *result.notes])
 
 
-def _chosen(names: list[Any], output: int, features: Any, drop: Any) -> list[int]:
+def _several(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def _chosen(
+    table: Observations, output: int, features: Any, drop: Any, binned: Collection[int]
+) -> tuple[list[int], list[int]]:
+    """The positions of the features, and of the columns that are left out as an index."""
+    names = table.names
+
     def positions(given: Any) -> list[int]:
-        listed = [given] if isinstance(given, str | int) else given
-        return list(dict.fromkeys(position_of(name, names) for name in listed))
+        return list(dict.fromkeys(position_of(name, names) for name in _several(given)))
 
     chosen = [k for k in range(len(names)) if k != output]
     if features is not None:
@@ -87,17 +104,26 @@ def _chosen(names: list[Any], output: int, features: Any, drop: Any) -> list[int
         raise InputError(f"column {quoted(names[output])} is the output, so it is no feature")
     dropped = positions(drop)
     chosen = [k for k in chosen if k not in dropped]
+    index = [k for k in table.nameless if k in chosen and k not in binned and features is None]
+    for k in index:
+        if table.nameless.index(k) != k:  # An index comes before all the named columns.
+            raise InputError(
+                f"column {quoted(names[k])} has no name, and may be an index; name it, or leave "
+                "it out (--drop COLUMN)"
+            )
+    chosen = [k for k in chosen if k not in index]
     FEATURES.enforce(len(chosen))
     if not chosen:
         raise InputError("no feature column is left")
     Roster.of(names[k] for k in chosen)  # A name unfit for a player is refused before the work.
-    return chosen
+    return chosen, index
 
 
 def _features(
     table: Observations,
     columns: dict[int, Cells],
     bins: dict[int, Bins],
+    markers: list[Any] | None,
     similar: Similar,
     progress: Progress,
 ) -> list[Feature]:
@@ -105,11 +131,12 @@ def _features(
     for k, cells in columns.items():
         progress(f"comparing {table.names[k]}")
         column = encoded(table.names[k], cells, table, np.inf if k in bins else CATEGORIES.most)
-        feature = column and (by_bin(column, bins[k]) if k in bins else by_value(column, similar))
-        if not feature or (k not in bins and feature.is_mostly_unique()):
+        if column:
+            column, found = emptied(column, markers)
+            feature = by_bin(column, bins[k]) if k in bins else by_value(column, similar)
+            features.append(feature._replace(markers=found))
+        if not column or (k not in bins and features[-1].is_mostly_unique()):
             unique.append(table.names[k])
-        else:
-            features.append(feature)
     if unique:
         raise InputError(
             f"in column{'s' * (len(unique) > 1)} {', '.join(map(quoted, unique))}, most values are "
@@ -136,6 +163,7 @@ def _explanation(
     outputs = Table(numbers.values[entry[kept]], numbers.denominator)
     means = Means.conditional(outputs, differences[kept], len(features))
     notes = [note for feature in features for note in feature.notes]
+    notes += [f"In {f.name}, {_read_as_empty(f)}." for f in features if f.markers]
     if not kept.all():
         notes.append(f"Left out for an empty cell: {counted(int(rows - kept.sum()), 'row')}.")
     return Explanation(
@@ -147,6 +175,13 @@ def _explanation(
         output=exact(numbers.values.item(entry[x])) / numbers.denominator,
         source=source,
         notes=notes,
+    )
+
+
+def _read_as_empty(feature: Feature) -> str:
+    return (
+        f"{' or '.join(map(quoted, feature.markers[:5]))} is read as an empty cell "
+        "(--missing TEXT says which texts are, and --missing '' that none is)"
     )
 
 
@@ -166,7 +201,9 @@ def _complete(features: list[Feature], output: Column, entry: Array, empty: Empt
     gaps = [(output.name, entry == EMPTY, "leave such rows out (--empty drop)")]
     if empty != "keep":
         remedy = "treat empty as a value (--empty keep), or leave such rows out (--empty drop)"
-        gaps += [(feature.name, feature.by_row == EMPTY, remedy) for feature in features]
+        for feature in features:
+            aside = f"; {_read_as_empty(feature)}" if feature.markers else ""
+            gaps.append((feature.name, feature.by_row == EMPTY, remedy + aside))
     kept = np.ones(len(entry), dtype=bool)
     for name, gap, remedy in gaps:
         kept[gap] = False

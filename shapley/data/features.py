@@ -1,7 +1,8 @@
 """When two cells of a column count as the same: by value, or by bin."""
 
+import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
@@ -10,7 +11,9 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from shapley.data.columns import Column, is_empty
+from shapley.containers import unmasked
+from shapley.data.columns import Column
+from shapley.data.missing import is_empty, is_no_number
 from shapley.errors import InputError, quoted
 from shapley.files import numerals
 from shapley.kernels.limbs import Array
@@ -27,7 +30,7 @@ Similar: TypeAlias = Literal["refuse", "merge", "keep"]
 EMPTY = -1
 """The category of an empty cell."""
 
-_NO_NUMBER = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none"})
+_INDEX_NAME = re.compile(r"(?i:index|level_[0-9]|id|row|row[._ ]?names?)|X")
 
 
 class Feature(NamedTuple):
@@ -37,14 +40,22 @@ class Feature(NamedTuple):
     by_row: Array
     labels: Sequence[str]
     notes: Sequence[str] = ()
+    markers: Sequence[str] = ()
+    """What the column had in place of empty cells, such as NA."""
 
     def label(self, row: int) -> str:
         return "(empty)" if self.by_row[row] == EMPTY else self.labels[self.by_row[row]]
 
     def is_mostly_unique(self) -> bool:
-        """Whether most rows have a value to themselves. In a tiny table that says nothing."""
+        """Whether most rows have a value to themselves.
+
+        In a tiny table that says nothing, unless all do and the column is named as an index is.
+        """
         rows = np.bincount(self.by_row[self.by_row != EMPTY])
-        return bool(np.count_nonzero(rows == 1) > max(rows.sum() / 2, 4))
+        unique = np.count_nonzero(rows == 1)
+        if _INDEX_NAME.fullmatch(str(self.name)) and unique == len(self.by_row) > 2:
+            return True
+        return bool(unique > max(rows.sum() / 2, 4))
 
 
 def by_value(column: Column, similar: Similar) -> Feature:
@@ -110,10 +121,10 @@ def by_bin(column: Column, bins: Bins) -> Feature:
         rows = np.bincount(rank, np.bincount(column.codes)[codes]).astype(np.int64)
         # Equal numbers go where the middle one of them would.
         found = ((2 * rows.cumsum() - rows) * bins // max(2 * rows.sum(), 1))[rank]
-    elif isinstance(bins, str) or not isinstance(bins, Iterable):
+    elif isinstance(bins, str | Mapping) or not isinstance(bins, Iterable):
         raise InputError(f"{quoted(bins)} is neither a number of bins nor a list of edges")
     else:
-        edges = _floats(list(bins), lambda k: f"the bins of {quoted(column.name)}: ")
+        edges = _floats(unmasked(list(bins)), lambda k: f"the bins of {quoted(column.name)}: ")
         BINS.enforce(len(edges))
         found = np.searchsorted(np.sort(edges), heights, side="right")
     categories = np.full(len(column.values), EMPTY, dtype=np.int32)
@@ -127,11 +138,7 @@ def by_bin(column: Column, bins: Bins) -> Feature:
 
 def numbers_in(column: Column) -> tuple[list[int], Sequence[Any]]:
     """The codes of the values that are not empty or NA, and those values, plainly written."""
-    codes = [
-        code
-        for code, value in enumerate(column.values)
-        if not (value.strip().lower() in _NO_NUMBER if type(value) is str else is_empty(value))
-    ]
+    codes = [code for code, value in enumerate(column.values) if not is_no_number(value)]
     entries = [column.values[code] for code in codes]
     if set(map(type, entries)) != {str}:
         return codes, entries

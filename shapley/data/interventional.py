@@ -1,14 +1,15 @@
 """The interventional game: v(S) is the mean prediction with S set to the instance's values."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from shapley.data.columns import is_empty
+from shapley.containers import has_labels, is_masked
 from shapley.data.means import FEATURES, totals
+from shapley.data.missing import is_empty
 from shapley.errors import InputError, quoted
 from shapley.game import Game
 from shapley.kernels.limbs import Array
@@ -30,6 +31,8 @@ def interventional_game(
     players: Iterable[Player] | None = None,
 ) -> Game:
     """`model` predicts many rows at once: a data frame if `background` is one, else an array."""
+    _refuse_masked(instance, "the instance")
+    _refuse_masked(background, "the background")
     is_frame = hasattr(background, "columns")
     data = background if is_frame else _as_array(background)
     if len(data.shape) != 2 or 0 in data.shape:
@@ -55,6 +58,18 @@ def interventional_game(
     return Game(roster, Table.of(worths))
 
 
+def _refuse_masked(values: Any, what: str) -> None:
+    """numpy would hand on the number under the mask. Only the user knows what stands for it."""
+    if is_masked(values):
+        raise InputError(
+            f"{what} has masked values, which are missing; leave them out, or fill them in "
+            "(with NaN, if the model takes that)"
+        )
+    if isinstance(values, Mapping | list | tuple):
+        for part in values.values() if isinstance(values, Mapping) else values:
+            _refuse_masked(part, what)
+
+
 def _as_array(values: Any) -> Array:
     """Left to itself, numpy would turn the numbers beside a text into texts."""
     try:
@@ -65,7 +80,7 @@ def _as_array(values: Any) -> Array:
 
 
 def _labels(instance: Any) -> list[Any] | None:
-    return list(instance.keys()) if hasattr(instance, "keys") else None
+    return list(instance.keys()) if has_labels(instance) else None
 
 
 def _values(instance: Any, names: Sequence[Any]) -> list[Any]:
@@ -111,6 +126,8 @@ def _extended(series: Any, value: Any) -> Any:
 
 
 def _predictions(returned: Any, rows: int) -> Table:
+    if is_masked(returned) or (isinstance(returned, list) and any(map(is_masked, returned))):
+        raise InputError("the model's predictions must be finite numbers, and some are masked")
     values = np.asarray(returned)
     if values.shape not in ((rows,), (rows, 1)):
         raise InputError(

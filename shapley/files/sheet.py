@@ -79,6 +79,8 @@ class Sheet:
         remedy = "complete or delete the line"
         if len(row) > width:
             remedy = f"put quotation marks round a cell that holds {self.delimiter!r}"
+            if len(self._lines) == 1 and len(row) == width + 1:  # As R's write.table saves it.
+                remedy += ", or give the row names a cell in the header"
         raise InputError(
             f"line {line}: the header has {width} columns, but {quoted(self.delimiter.join(row))} "
             f"has {len(row)}; {remedy}"

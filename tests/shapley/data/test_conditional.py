@@ -118,3 +118,18 @@ def test_vast_denominators_are_exact_and_still_print():
 def test_bad_input(table, output, options, phrase):
     with pytest.raises(InputError, match=phrase):
         explain(table, output, 1, **options)
+
+
+def test_a_frame_has_no_index_among_its_features(lion):
+    frame = pytest.importorskip("pandas").read_csv(ANIMALS)
+    assert explain(frame.reset_index(names="Unnamed: 0"), "danger", 1).game == lion
+    for table in (frame[:4].reset_index(), frame[:4].itertuples()):
+        with pytest.raises(InputError, match=r"(?i)'index'"):
+            explain(table, "danger", 1)
+
+
+def test_markers_are_empty_in_python_too():
+    table = {"a": ["x", "NA", -999.0], "y": [1, 2, 6]}
+    assert explain(table, "y", 1, empty="drop").baseline == Fraction(7, 2)
+    assert explain(table, "y", 1, empty="drop", missing=-999).baseline == Fraction(3, 2)
+    assert explain(table, "y", 1, missing=[]).baseline == 3

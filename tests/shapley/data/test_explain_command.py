@@ -136,3 +136,63 @@ PIECES = st.sampled_from([*',,;\t\n\n"+.-/e01 y\0', "1e999", "1,234", "NA", "1e-
 def test_any_bytes_give_a_result_or_one_clear_line(explain, text, options):
     outcome = explain(text, *options)
     assert outcome.code == 0 or outcome.refused("t.csv")
+
+
+GAPPED = '"a","b","y"\n"x","u",1\n"x",NA,100\n"z","u",3\n"z","w",4\n"x","w",5\n'
+
+
+@pytest.mark.parametrize("marker", ["NA", "NaN", "n/a", "NULL", "#N/A", "<NA>", "None", "?", "\\N"])
+def test_a_marker_in_a_feature_is_an_empty_cell(explain, marker):
+    text = GAPPED.replace("NA", marker)
+    assert explain(text).refused("line 3", "'b'", repr(marker), "--empty", "--missing")
+    dropped = explain(text, "--empty", "drop", "--json").json
+    assert dropped["payoffs"] == {"a": "-5/8", "b": "-13/8"}
+    assert f"In b, {marker!r} is read as an empty cell" in dropped["notes"][0]
+
+
+def test_the_user_says_which_texts_are_markers(explain):
+    text = "a,y\nNone,1\nNA,2\n-9,4\n,8\nx,-9\n"
+
+    def rows(*markers):
+        options = [f"--missing={marker}" for marker in markers]
+        return explain(text, "--empty", "drop", "--json", *options).json["rows"]
+
+    assert (rows(""), rows("NA"), rows("NA", "-9")) == (4, 3, 1)
+    assert explain(GAPPED, "--missing", "", "--json").json["payoffs"]["a"] == "88/15"
+    assert explain(GAPPED.replace("NA", "none"), "--json").json["payoffs"]["a"] == "88/15"
+
+
+INDEXED = ",a,b,y\n0,0,0,0\n1,0,1,0\n2,1,0,0\n3,1,1,8\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        INDEXED,
+        "Unnamed: 0" + INDEXED,
+        "...1" + INDEXED,
+        INDEXED.replace("\n2", "\n0").replace("\n3", "\n1"),
+        '"","a","b","y"\n"Fiat",0,0,0\n"Audi",0,1,0\n"Opel",1,0,0\n"Seat",1,1,8\n',
+        ",Unnamed: 0,a,b,y\n0,0,0,0,0\n1,1,0,1,0\n2,2,1,0,0\n3,3,1,1,8\n",
+    ],
+)
+def test_an_index_is_no_feature(explain, text):
+    result = explain(text, "--json", row=4).json
+    assert result["payoffs"] == {"a": "3", "b": "3"}
+    assert "Left out as an index" in result["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        *((name + INDEXED, f"'{name}'") for name in ("index", "X", "ID", "row.names")),
+        (INDEXED.replace(",a", "a,"), "'column 2' has no name"),
+        (INDEXED[1:], "row names"),
+    ],
+)
+def test_what_may_be_an_index_is_refused(explain, text, phrase):
+    assert explain(text).refused(phrase)
+
+
+def test_a_column_without_a_name_is_a_feature_on_request(explain):
+    assert explain(INDEXED, "--feature", "column 1", "--json").json["payoffs"] == {"column 1": "-2"}

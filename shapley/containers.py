@@ -1,0 +1,74 @@
+"""The containers in which users hand over numbers.
+
+Iterating over one can mislead: a mapping gives its keys, a pandas series drops its labels, and
+a masked array gives up the numbers that it hides.
+"""
+
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from shapley.errors import InputError, quoted
+
+
+def has_labels(values: Any) -> bool:
+    """Whether this is a mapping, a pandas series or the like."""
+    return hasattr(values, "keys")
+
+
+def by_label(values: Any, what: str) -> Mapping[Any, Any]:
+    """A mapping, or a series as one."""
+    if isinstance(values, Mapping):
+        return values
+    if not has_labels(values):
+        raise InputError(f"{what} must be a mapping, not {quoted(values)}")
+    found = dict(values.items())
+    if len(found) < len(values):
+        raise InputError(f"{what} have a label twice: {quoted(list(values.keys()))}")
+    return found
+
+
+def is_positional(values: Any) -> bool:
+    """Whether any labels only count the entries, as those do that pandas makes up."""
+    if not has_labels(values):
+        return True
+    labels = list(values.keys())
+    return (
+        not isinstance(values, Mapping)
+        and all(isinstance(label, Integral) for label in labels)
+        and all(after == before + 1 for before, after in pairwise(labels))
+    )
+
+
+def by_position(values: Any, what: str) -> Any:
+    """Values whose order says what each is for, as a list or as an array without a mask."""
+    if not is_positional(values):
+        raise InputError(
+            f"{what} go by position, but these have the labels {quoted(list(values.keys()))}; "
+            "give a list"
+        )
+    if not isinstance(values, Iterable) or isinstance(values, str | bytes | set | frozenset):
+        raise InputError(f"{what} must be a list, not {quoted(values)}")
+    if isinstance(values, np.ndarray):
+        return unmasked(values)
+    return values if isinstance(values, list) else list(values)
+
+
+def is_masked(value: Any) -> bool:
+    """Whether this is numpy's masked value, or an array that has one."""
+    # Asking `np.ma` would import it, which plain arrays need not pay for.
+    return isinstance(value, np.ndarray) and hasattr(value, "mask") and bool(value.mask.any())
+
+
+def unmasked(values: Any) -> Any:
+    """A flat array or list, with None for each masked entry."""
+    if isinstance(values, np.ndarray):
+        return values.tolist() if is_masked(values) else np.asarray(values)
+    if isinstance(values, list | tuple) and any(
+        issubclass(kind, np.ndarray) for kind in set(map(type, values))
+    ):
+        return [None if is_masked(value) else value for value in values]
+    return values
