@@ -42,13 +42,15 @@ def _compare(
     try:
         if subject.contract.sampled:
             return _compare_means(subject, v, owed, rate, seconds)
-        paid = subject.pays(v)
+        paid, baseline, baseline_tolerance = subject.answers(v)
     except UndefinedError as error:
         return Failure(v, owed.payoffs, error=error.reason)
     tolerance = paid.tolerance + owed.tolerance
-    if all(abs(x - y) <= tolerance for x, y in zip(owed.payoffs, paid.payoffs, strict=True)):
-        return None
-    return Failure(v, owed.payoffs, paid.payoffs, tolerance)
+    if any(abs(x - y) > tolerance for x, y in zip(owed.payoffs, paid.payoffs, strict=True)):
+        return Failure(v, owed.payoffs, paid.payoffs, tolerance)
+    if baseline is not None and abs(baseline - v.baseline) > baseline_tolerance:
+        return Failure(v, owed.payoffs, paid.payoffs, tolerance, wrong_baseline=baseline)
+    return None
 
 
 def _compare_means(
@@ -58,9 +60,23 @@ def _compare_means(
         # With so many players a sound estimator's mean can rest on draws too rare ever to be seen.
         subject.pays(v)
         return None
-    if not (bias := find_bias(lambda k: subject.pays(v, k), owed, spread(v), rate, seconds)):
+    first = subject.answers(v)
+    # A reported baseline may be an estimate too, so it is tested as one more payoff.
+    baselines = [] if first.baseline is None else [v.baseline]
+
+    def replicate(k: int) -> Observed:
+        paid, baseline, baseline_tolerance = subject.answers(v, k) if k else first
+        reported = [due if baseline is None else baseline for due in baselines]
+        return Observed([*paid.payoffs, *reported], max(paid.tolerance, baseline_tolerance))
+
+    expected = Observed([*owed.payoffs, *baselines], owed.tolerance)
+    if not (bias := find_bias(replicate, expected, spread(v), rate, seconds)):
         return None
     note = f"That is the mean of {bias.replicates:,} runs, each with its own seed."
     if not bias.varies:
         note += " All gave the same answer: if it fixes a seed itself, let it take `seed` instead."
-    return Failure(v, owed.payoffs, [Fraction(f"{x:.4g}") for x in bias.means], notes=[note])
+    means, n = [Fraction(f"{x:.4g}") for x in bias.means], len(v.players)
+    errors = [abs(mean - due) for mean, due in zip(bias.means, expected.payoffs, strict=True)]
+    if errors.index(max(errors)) == n:
+        return Failure(v, owed.payoffs, wrong_baseline=means[n], notes=[note])
+    return Failure(v, owed.payoffs, means[:n], notes=[note])

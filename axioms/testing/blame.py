@@ -17,6 +17,7 @@ from axioms.rounding import scale
 from axioms.testing.subject import Subject, SubjectEvaluator
 from axioms.violation import Breach
 from shapley import Game, dividends
+from shapley.errors import LimitError
 from shapley.representations.sparse import Sparse
 
 _SECONDS = 2.0
@@ -57,7 +58,8 @@ def blame(subject: Subject, axioms: Sequence[Axiom], v: Game) -> Breach | None:
     """A breach at `v` or near it."""
     evaluator, deadline = SubjectEvaluator(subject), time.monotonic() + _SECONDS
     for axiom in sorted(axioms, key=lambda axiom: axiom not in _PLAINEST):
-        with suppress(UndefinedError):
+        # An axiom that lists coalitions cannot be tried on a large game, but the next one may.
+        with suppress(UndefinedError, LimitError):
             for arguments in islice(cases_around(axiom, v), _CASES_PER_AXIOM):
                 breach = evaluator.breach(axiom, arguments)
                 if breach and not rule_breaks(subject, axiom, arguments):

@@ -27,6 +27,7 @@ from axioms.testing.subject import Subject, SubjectEvaluator, random_state_kept
 from axioms.violation import Breach, describe
 from shapley import Game, rules
 from shapley.document import counted
+from shapley.errors import LimitError
 from shapley.progress import Progress, silent
 
 Case = TypeVar("Case")
@@ -84,8 +85,10 @@ class Check(ABC, Generic[Case]):
                     if found := self._try(case):
                         tried, largest = tried + 1, n
                     if isinstance(found, Failure):
-                        failure = self._explain(case, found)
-                        return outcome("failed", failure.summary, failure)
+                        # A failure that is too large to explain is a failure still.
+                        with suppress(LimitError, MemoryError):
+                            found = self._explain(case, found)
+                        return outcome("failed", found.summary, found)
         except _DoesNotApply as why:
             tried = largest = 0
             return outcome("skipped", str(why))
@@ -170,8 +173,8 @@ class ValueCheck(Check[Trial]):
         if len(case.games) == 1 and not (subject.contract.sampled or subject.hangs_from):
             smallest = shrink(case.games, failure, attempt)
             case = Trial([smallest.game], case.encoding)
-            if not smallest.error:
-                with offering(case.encoding):
+            if not smallest.error and smallest.wrong_baseline is None:
+                with offering(case.encoding), suppress(LimitError):
                     smallest = self._diagnose(smallest)
         return replace(smallest, test=agreement_test(self.name, subject, case))
 

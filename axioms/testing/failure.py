@@ -1,6 +1,7 @@
 """A failed check: the smallest game, what was owed and paid, and a test to paste."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -12,10 +13,13 @@ from shapley.document import Block, Code, Inline, Mark, Paragraph, Table, counte
 from shapley.document.formula import number, row
 from shapley.document.games import left_out, unanimity_sum, worth_table
 from shapley.document.terminal import plain
+from shapley.errors import LimitError
 from shapley.files.json_game import game_to_json
+from shapley.limits import Limit
 
 _MOST_PAYOFFS = 12
 _MOST_TABULATED = 4
+_SHOWN_DIVIDENDS = Limit(16, "dividends to show")
 
 
 @dataclass(frozen=True)
@@ -29,11 +33,16 @@ class Failure:
     violation: Violation | None = None
     notes: Sequence[str] = ()
     test: str = ""
+    wrong_baseline: Fraction | None = None
+    """The baseline that came with the payoffs, if it is not the game's."""
 
     @property
     def summary(self) -> str:
         if self.error:
             return f"it {self.error}"
+        if self.wrong_baseline is not None:
+            reported, due = _shown(self.wrong_baseline), number(self.game.baseline)
+            return plain(["it reports the baseline ", reported, ", not ", due])
         if wrong := self._wrong():
             player, expected, actual = wrong[0]
             return plain([f"player {player} gets ", _shown(actual), ", not ", number(expected)])
@@ -48,14 +57,16 @@ class Failure:
         return sorted(wrong, key=lambda entry: -abs(entry[1] - entry[2]))
 
     def blocks(self) -> Iterator[Block]:
-        v, terms, broken = self.game, dividends(self.game).terms(), self.violation
+        v, broken = self.game, self.violation
         n = len(v.players)
         related = broken.payoffs.items() if broken else ()
         name = next((name for name, (game, _) in related if game == v), "v")
         opening = f"In the game {name} of {counted(n, 'player')}, {self.summary}."
+        if self.wrong_baseline is not None:
+            opening += " So the payoffs and the baseline do not add up as they should."
         yield Paragraph(" ".join([opening, *self.notes]))
         is_tabulated_below = broken and n <= _MOST_TABULATED
-        if len(terms) <= 16 and n > 3:
+        if n > 3 and (terms := _few_dividends(v)) is not None:
             yield Paragraph(row(game_symbol(name), "=", unanimity_sum(v.roster, terms)))
         elif n <= _MOST_TABULATED and not is_tabulated_below:
             yield worth_table({name: v})
@@ -80,6 +91,7 @@ class Failure:
             "game": game_to_json(self.game),
             "expected": by_player(self.expected),
             "actual": by_player(self.actual),
+            "wrong_baseline": argument_to_json(self.wrong_baseline),
             "axiom": self.violation and self.violation.axiom,
             "violation": self.violation and self.violation.to_json(),
             "notes": list(self.notes),
@@ -87,7 +99,14 @@ class Failure:
         }
 
 
+def _few_dividends(v: Game) -> dict[int, Fraction] | None:
+    """The dividends, unless they are too many to show or to compute."""
+    with suppress(LimitError):
+        return dividends(v).terms(_SHOWN_DIVIDENDS)
+    return None
+
+
 def _shown(amount: Fraction) -> Inline:
     """A float with enough digits to show an error that is just past the tolerance."""
     is_float = amount.denominator > 2**20 and amount.denominator.bit_count() == 1
-    return f"{float(amount):.12g}" if is_float else number(amount)
+    return f"{float(amount):.12g}" if is_float and abs(amount) < 2**53 else number(amount)

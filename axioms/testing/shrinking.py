@@ -3,10 +3,12 @@
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import TypeAlias, TypeVar
 
 from shapley import Game, dividends
+from shapley.errors import LimitError
 from shapley.players import Roster, size_key
 from shapley.representations.sparse import Sparse
 
@@ -32,9 +34,10 @@ def shrink(
                 return found
             if (key := tuple(simpler)) not in tried:
                 tried.add(key)
-                if (again := attempt(simpler)) is not None:
-                    games, found = simpler, again
-                    break
+                with suppress(LimitError):
+                    if (again := attempt(simpler)) is not None:
+                        games, found = simpler, again
+                        break
         else:
             return found
 

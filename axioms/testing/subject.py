@@ -8,7 +8,7 @@ from dataclasses import fields, replace
 from fractions import Fraction
 from functools import reduce
 from operator import and_
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,11 +17,20 @@ from axioms.catalog.domains import all_games
 from axioms.catalog.partial_rules import declared_domain
 from axioms.domains import Domain
 from axioms.evaluation import Evaluator, Observed, UndefinedError, observe
-from axioms.rounding import scale
+from axioms.rounding import scale, tolerance
 from axioms.testing.contract import Contract
 from axioms.testing.watchdog import Timeout, time_limit
 from shapley import Game, rules
 from shapley.errors import InputError, quoted
+from shapley.numbers import exact, noting_floats
+
+
+class Answer(NamedTuple):
+    """What an implementation returned for one game."""
+
+    paid: Observed
+    baseline: Fraction | None
+    baseline_tolerance: Fraction = Fraction(0)
 
 
 class Subject:
@@ -63,7 +72,30 @@ class Subject:
 
     def pays(self, v: Game, replicate: int = 0) -> Observed:
         """Raises `UndefinedError`."""
-        return self.with_slack(v, observe(lambda game: self(game, replicate), v))
+        return self.answers(v, replicate).paid
+
+    def answers(self, v: Game, replicate: int = 0) -> Answer:
+        """The payoffs, and the baseline if one came with them. Raises `UndefinedError`."""
+        baseline = None
+
+        def call(game: Game) -> Any:
+            nonlocal baseline
+            returned = self(game, replicate)
+            # A pandas series has an attribute for each player.
+            baseline = None if "baseline" in game.players else getattr(returned, "baseline", None)
+            return returned
+
+        paid = self.with_slack(v, observe(call, v))
+        if baseline is None or callable(baseline):
+            return Answer(paid, None)
+        try:
+            with noting_floats() as floats:
+                reported = exact(baseline)
+            if not isinstance(reported, Fraction):
+                raise InputError(f"{quoted(baseline)} is not a number")
+        except InputError as error:
+            raise UndefinedError(v, f"reports no finite baseline: {error}") from error
+        return Answer(paid, reported, max(paid.tolerance, tolerance(v, [], floats)))
 
     def with_slack(self, v: Game, paid: Observed) -> Observed:
         slack = self.contract.tolerance and Fraction(self.contract.tolerance) * scale(v)
