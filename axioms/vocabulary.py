@@ -1,11 +1,12 @@
 """Phrases that axioms and domains share. Each works on known and on unknown games alike."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 from axioms.logic.claims import COMPARISONS, Claim, all_of
-from shapley import Game
+from shapley import Game, rules
+from shapley.containers import by_label
 from shapley.numbers import Worth, vanishes
 from shapley.players import Player
 from shapley.representations.sparse import Sparse
@@ -62,10 +63,12 @@ def alone(v: Game) -> dict[Player, Fraction]:
 
 def additive(x: Mapping[Any, Worth]) -> Game:
     """The game S ↦ Σ x_i over the members i of S."""
-    return Game.from_dividends({(i,): x[i] for i in x}, list(x))
+    by_player = by_label(x, "the amounts of an additive game")
+    return Game.from_dividends({(i,): x_i for i, x_i in by_player.items()}, list(by_player))
 
 
-def in_core(v: Game, x: Mapping[Any, Worth]) -> Claim:
+def in_core(v: Game, x: Mapping[Any, Worth] | Sequence[Worth]) -> Claim:
     """The payoffs x share out v(N), and no coalition could do better by itself."""
-    paid, u = additive(x), v.less_baseline()
-    return all_of([sum(x.values()) == u(v.players), at_least(paid, u)])
+    listed, u = rules.amounts(x, v), v.less_baseline()
+    paid = additive(dict(zip(v.players, listed, strict=True)))
+    return all_of([sum(listed) == u(v.players), at_least(paid, u)])

@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from shapley import limits, listing
+from shapley.containers import by_label
 from shapley.document import Document, Explained
 from shapley.document.games import worth_table
 from shapley.errors import InputError, quoted
@@ -38,7 +39,8 @@ class Game(Explained):
         worths: Mapping[Any, Any], players: Iterable[Player] | int | None = None
     ) -> "Game":
         """From the worth of every coalition. Only the empty one may be left out, as 0."""
-        return Game(*listing.by_coalition(list(worths), list(worths.values()), players))
+        given = by_label(worths, "the worths")
+        return Game(*listing.by_coalition(list(given), list(given.values()), players))
 
     @staticmethod
     def from_array(
@@ -65,8 +67,10 @@ class Game(Explained):
         dividends: Mapping[Any, Any], players: Iterable[Player] | int | None = None
     ) -> "Game":
         """The game Σ α_S u_S. It needs no table, so it may have thousands of players."""
-        named = getattr(dividends, "players", None) if players is None else players
-        roster, terms = listing.by_carrier(list(dividends), list(dividends.values()), named)
+        given = by_label(dividends, "the dividends")
+        if players is None and isinstance(dividends, Mapping):
+            players = getattr(dividends, "players", None)
+        roster, terms = listing.by_carrier(list(given), list(given.values()), players)
         return Game(roster, Sparse.of(len(roster), terms.items()))
 
     @staticmethod

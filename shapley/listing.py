@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from shapley import limits
+from shapley.containers import by_position
 from shapley.errors import InputError, quoted
 from shapley.files.numerals import Place, exact_at, exact_table
 from shapley.kernels.limbs import Array
 from shapley.numbers import Worth, readable
 from shapley.players import EMPTY_NAMES, Player, Roster, label, size_order
 from shapley.representations.table import Table
+from shapley.spelling import require_clear_names
 
 Players = Iterable[Player] | int | None
 
@@ -26,6 +28,7 @@ def in_order(worths: Sequence[Any] | Array, players: Players, order: str) -> tup
         raise InputError(f'the order is "binary" or "size", not {quoted(order)}')
     if getattr(worths, "ndim", 1) != 1:
         raise InputError(f"the worths must be one flat list, not of shape {np.shape(worths)}")
+    worths = by_position(worths, "the worths")
     count = len(worths)
     roster = Roster.of(max((count - 1).bit_length(), 1) if players is None else players)
     n = len(roster)
@@ -73,6 +76,8 @@ def by_carrier(
     coalitions: Sequence[Any], numbers: Sequence[Any], players: Players, place: Place | None = None
 ) -> tuple[Roster, dict[int, Worth]]:
     """A number for each of some coalitions, by mask. A repeat must agree."""
+    if players is None:
+        require_clear_names(coalitions)
     roster = Roster.of(players_of(coalitions) if players is None else players)
     where = naming(coalitions, place)
     found: dict[int, Worth] = {}

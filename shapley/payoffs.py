@@ -3,20 +3,50 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from shapley.document import Document, Explained, Table, Waterfall
+from shapley.containers import has_labels, unmasked
+from shapley.document import Document, Explained, Table, Waterfall, counted
 from shapley.document.formula import number
+from shapley.errors import InputError, quoted
 from shapley.game import Game
 from shapley.numbers import Worth, exact, exact_text
 from shapley.players import Player
 
 
+def in_player_order(returned: Any, v: Game) -> list[Any]:
+    """What a rule returned for `v`, as a list in the order of the players. Floats stay floats."""
+    if has_labels(returned):
+        by_name = {str(player): returned[player] for player in returned.keys()}  # noqa: SIM118
+        if len(by_name) == len(returned) and by_name.keys() == set(map(str, v.players)):
+            returned = [by_name[str(player)] for player in v.players]
+        elif isinstance(returned, Mapping) or list(by_name) != list(
+            map(str, range(len(v.players)))
+        ):
+            raise InputError(
+                f"payoffs for {quoted(list(returned.keys()))}, "
+                f"but the players are {quoted(list(v.players))}"
+            )
+    if not isinstance(returned, Iterable) or isinstance(returned, str | bytes | set | frozenset):
+        raise InputError(f"{quoted(returned)} is neither a mapping nor a sequence of payoffs")
+    listed: list[Any] = unmasked(list(returned))
+    if len(listed) != len(v.players):
+        raise InputError(
+            f"{counted(len(listed), 'payoff')} for {counted(len(v.players), 'player')}"
+        )
+    return listed
+
+
 class Payoffs(Mapping[Any, Worth], Explained):
-    """An exact payoff for each player, on top of the game's `baseline`."""
+    """An exact payoff for each player, on top of the game's `baseline`.
+
+    The `amounts` are a mapping by player, or a sequence in the order of the players.
+    """
 
     def __init__(self, game: Game, amounts: Iterable[Any], title: str = "Payoffs") -> None:
         self.baseline = game.baseline
         self._roster = game.roster
-        self._amounts = dict(zip(game.players, map(exact, amounts), strict=True))
+        self._amounts = dict(
+            zip(game.players, map(exact, in_player_order(amounts, game)), strict=True)
+        )
         self._title = title
 
     def __getitem__(self, player: Player) -> Worth:

@@ -10,6 +10,7 @@ from shapley.numbers import exact_text
 from shapley.players import size_key, size_order
 from shapley.representations.sparse import Sparse
 from shapley.representations.voting import Voting
+from shapley.spelling import require_clear_names
 
 _FORMS = ("worths", "dividends", "voting")
 
@@ -17,16 +18,19 @@ _FORMS = ("worths", "dividends", "voting")
 def game_from_json(data: Any) -> Game:
     if isinstance(data, list):
         data = {"worths": data}
-    fields = {key.strip().lower(): x for key, x in data.items()} if isinstance(data, dict) else {}
+    fields = _fields(data) if isinstance(data, dict) else {}
     forms = [form for form in _FORMS if form in fields]
-    if len(forms) != 1 or len(fields) < len(data):
+    if len(forms) != 1:
         raise InputError('a game is an object with one of "worths", "dividends" and "voting"')
     form, players = forms[0], fields.get("players")
+    _require_known(fields, [form, "players", *_more_keys(form, fields[form])], "this game")
     if not isinstance(players, list | None):
         raise InputError(f'"players" is a list of names, not {quoted(players)}')
     if form == "worths" and players:
         limits.TABLE_PLAYERS.enforce(len(players))
     if players is None and form != "voting" and isinstance(fields[form], dict):
+        if form == "dividends":
+            require_clear_names(fields[form])
         players = listing.players_of(list(fields[form]), in_file=True)
     match form, fields[form]:
         case "worths", dict(worths):
@@ -37,9 +41,43 @@ def game_from_json(data: Any) -> Game:
             return Game.from_array(_numbers(worths), players, fields["order"])
         case "dividends", dict(dividends):
             return Game.from_dividends(_numbers(dividends), players)
-        case "voting", {"quota": quota, "weights": list(weights)}:
-            return weighted_voting(_numbers([quota])[0], _numbers(weights), players)
+        case "voting", dict(voting):
+            return _vote(_fields(voting), players)
     raise InputError(f'"{form}" cannot be {quoted(fields[form])}')
+
+
+def _vote(fields: dict[str, Any], players: list[Any] | None) -> Game:
+    _require_known(fields, ["quota", "weights"], '"voting"')
+    match fields:
+        case {"quota": quota, "weights": list(weights)}:
+            return weighted_voting(_numbers([quota])[0], _numbers(weights), players)
+    raise InputError(f'"voting" needs a "quota" and a list of "weights", not {quoted(fields)}')
+
+
+def _fields(data: dict[str, Any]) -> dict[str, Any]:
+    """An object whose keys may be in any letter case."""
+    fields: dict[str, Any] = {}
+    for key, value in data.items():
+        if (name := key.strip().lower()) in fields:
+            raise InputError(f"the key {quoted(name)} is there twice")
+        fields[name] = value
+    return fields
+
+
+def _more_keys(form: str, content: Any) -> list[str]:
+    if form == "dividends":
+        return ["complexity"]  # So that what `shapley dividends --json` prints is a game file.
+    return ["order"] if form == "worths" and not isinstance(content, dict) else []
+
+
+def _require_known(fields: dict[str, Any], known: list[str], owner: str) -> None:
+    """A key that is passed over may be one that its author counted on."""
+    if unknown := [key for key in fields if key not in known]:
+        hint = '; a baseline is the entry for the empty coalition, ""' * ("baseline" in unknown)
+        raise InputError(
+            f"{owner} cannot have {', '.join(map(quoted, unknown[:5]))}: "
+            f"its keys are {', '.join(map(quoted, known))}{hint}"
+        )
 
 
 def _numbers(listed: Any) -> Any:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from math import lcm
 from typing import Any, TypeAlias
 
+from shapley.containers import is_masked
 from shapley.errors import InputError, quoted
 from shapley.limits import Limit
 from shapley.numbers import exact, parse_number
@@ -132,7 +133,7 @@ def exact_table(entries: Sequence[Any], place: Place) -> Table:
 
 def exact_at(entry: Any, k: int, place: Place) -> Any:
     try:
-        if entry is None or (isinstance(entry, str) and not entry.strip()):
+        if entry is None or is_masked(entry) or (isinstance(entry, str) and not entry.strip()):
             raise InputError("the number is missing")
         return exact(entry)
     except InputError as error:

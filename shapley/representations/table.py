@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from shapley.containers import is_masked
 from shapley.errors import InputError
 from shapley.kernels.limbs import Array
 from shapley.kernels.size_sums import SizeSums, size_sums
@@ -35,7 +36,7 @@ class Table(Representation):
     @staticmethod
     def of(worths: Sequence[Any] | Array) -> "Table":
         """A private copy of any numbers, in the fastest form that is exact."""
-        if isinstance(worths, np.ndarray):
+        if isinstance(worths, np.ndarray) and not is_masked(worths):
             if worths.dtype.kind in "bi" or (worths.dtype.kind == "u" and worths.itemsize < 8):
                 return Table(np.array(worths, dtype=np.int64))
             if worths.dtype.kind == "f" and worths.itemsize <= 8:
@@ -48,6 +49,8 @@ class Table(Representation):
         if kinds <= {float, np.float64}:
             return Table.of(np.array(worths))
         if not kinds <= {int, Fraction}:
+            if any(issubclass(kind, np.ndarray) for kind in kinds) and any(map(is_masked, worths)):
+                raise InputError("a number is masked, and so is missing")
             worths = list(map(exact, worths))
             kinds = set(map(type, worths))
         return (kinds <= {int, Fraction} and _over_one_denominator(worths)) or Table(

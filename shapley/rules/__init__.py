@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 from shapley.errors import InputError, quoted
 from shapley.loading import lookup
+from shapley.payoffs import in_player_order as amounts
 from shapley.rules.excess import kohlberg, nucleolus, prenucleolus
 from shapley.rules.nonlinear import non_null_division, normalized_banzhaf, proportional, tau
-from shapley.rules.rule import Rule, RuleFunction, amounts, name_of, pay
+from shapley.rules.rule import Rule, RuleFunction, name_of, pay
 from shapley.rules.size_weighted import (
     banzhaf,
     consensus,

@@ -1,8 +1,9 @@
 """The two nucleoli: found by linear programs, and certified by Kohlberg's criterion."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import lcm
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from shapley.errors import InputError, OutsideDomainError
 from shapley.game import Game
 from shapley.kernels.limbs import Array
 from shapley.kernels.simplex import minimise, product
+from shapley.payoffs import Payoffs
 from shapley.representations.table import whole_numbers
 from shapley.rules.rule import rule
 
@@ -86,14 +88,14 @@ def _least_excesses(v: Game, imputation: bool) -> list[Fraction]:
     return x
 
 
-def kohlberg(v: Game, x: Sequence[Fraction], *, imputation: bool = False) -> bool:
-    """Whether `x` is the prenucleolus of `v`, or with `imputation` its nucleolus.
+def kohlberg(v: Game, x: Iterable[Any], *, imputation: bool = False) -> bool:
+    """Whether the payoffs `x` are the prenucleolus of `v`, or with `imputation` its nucleolus.
 
-    It is when, at every level, the coalitions with at least that excess are balanced: no
+    They are when, at every level, the coalitions with at least that excess are balanced: no
     transfer gives one of them more without giving another less (Kohlberg 1971).
     """
     n = len(v.players)
-    worths, paid, _ = _scaled(v, x)
+    worths, paid, _ = _scaled(v, list(Payoffs(v, x).values()))
     directions = _Directions(n)
     excesses = -product(directions.members, paid, worths)
     singles = [1 << k for k in range(n)] if imputation else []

@@ -2,10 +2,9 @@
 
 import copy
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Any, Self, TypeAlias
 
-from shapley.document import counted
 from shapley.errors import InputError, quoted
 from shapley.game import Game
 from shapley.numbers import Worth
@@ -50,27 +49,6 @@ def name_of(phi: object) -> str:
     return name if isinstance(name, str) else type(getattr(phi, "func", phi)).__name__
 
 
-def amounts(returned: Any, v: Game) -> list[Any]:
-    """What a rule returned for `v`, as a list in the order of the players. Floats stay floats."""
-    if hasattr(returned, "keys"):  # A mapping, or a pandas series: go by label, not position.
-        by_name = {str(player): returned[player] for player in returned.keys()}  # noqa: SIM118
-        if len(by_name) == len(returned) and by_name.keys() == set(map(str, v.players)):
-            return [by_name[str(player)] for player in v.players]
-        if isinstance(returned, Mapping) or list(by_name) != list(map(str, range(len(v.players)))):
-            raise InputError(
-                f"payoffs for {quoted(list(returned.keys()))}, "
-                f"but the players are {quoted(list(v.players))}"
-            )
-    if not isinstance(returned, Iterable) or isinstance(returned, str | bytes | set | frozenset):
-        raise InputError(f"{quoted(returned)} is neither a mapping nor a sequence of payoffs")
-    listed = list(returned)
-    if len(listed) != len(v.players):
-        raise InputError(
-            f"{counted(len(listed), 'payoff')} for {counted(len(v.players), 'player')}"
-        )
-    return listed
-
-
 def pay(phi: RuleFunction, v: Game) -> Payoffs:
     """Apply any rule, and make its answer exact."""
-    return Payoffs(v, amounts(phi(v), v), f"Payoffs by {name_of(phi)}")
+    return Payoffs(v, phi(v), f"Payoffs by {name_of(phi)}")

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any, TypeVar
 
 from shapley import limits
+from shapley.containers import by_label, has_labels, unmasked
 from shapley.decomposition import Dividends
 from shapley.errors import InputError, OutsideDomainError, quoted
 from shapley.game import Game
@@ -52,7 +53,10 @@ def _for_players(v: Game, by_name: Mapping[str, T], what: str) -> list[T]:
 
 def weighted_shapley(weights: Mapping[Any, Any]) -> Rule:
     """The rule that splits each dividend in proportion to these positive weights."""
-    weight = {str(player): constant(w) for player, w in weights.items()}
+    by_player = by_label(weights, "the weights")
+    weight = dict(
+        zip(map(str, by_player), map(constant, unmasked([*by_player.values()])), strict=True)
+    )
     if any(w <= 0 for w in weight.values()):
         raise InputError("the weights of a weighted Shapley value must be positive")
     return Rule(lambda v: _by_weights(v, _for_players(v, weight, "weight"))).named(
@@ -69,9 +73,20 @@ def weighted_by_label(v: Game) -> list[Worth]:
     return _by_weights(v, list(map(Fraction, weights)))
 
 
+def _groups(given: Iterable[Any], what: str) -> list[list[Player]]:
+    """Lists of players. Of a mapping we would see only the keys, and split a name into letters."""
+    groups = list(given)
+    for group in groups:
+        if not isinstance(group, Iterable) or (isinstance(group, str) and has_labels(given)):
+            raise InputError(f"give a list of {what}, each a list of players, not {quoted(given)}")
+    return list(map(list, groups))
+
+
 def owen(unions: Iterable[Iterable[Player]]) -> Rule:
     """The rule that splits each dividend evenly among unions, then evenly within each."""
-    pairs = [(str(player), k) for k, union in enumerate(unions) for player in union]
+    pairs = [
+        (str(player), k) for k, union in enumerate(_groups(unions, "unions")) for player in union
+    ]
     union_of = dict(pairs)
     if len(union_of) < len(pairs):
         raise InputError("the unions overlap: each player belongs to exactly one")
@@ -90,7 +105,10 @@ def owen(unions: Iterable[Iterable[Player]]) -> Rule:
 
 def myerson(links: Iterable[tuple[Player, Player]]) -> Rule:
     """The Shapley value when only connected players can cooperate."""
-    edges = [(a, b) for a, b in links]
+    edges = _groups(links, "links")
+    for edge in edges:
+        if len(edge) != 2:
+            raise InputError(f"a link joins two players, not {quoted(edge)}")
     nodes = {node for edge in edges for node in edge}
 
     def share(v: Game) -> Iterable[Worth]:
@@ -101,7 +119,7 @@ def myerson(links: Iterable[tuple[Player, Player]]) -> Rule:
         if strangers and position.keys() - set(map(str, nodes)):
             raise OutsideDomainError(f"the links name {quoted(strangers[0])}, who is not a player")
         neighbours = [0] * len(position)
-        for a, b in edges + [(b, a) for a, b in edges]:
+        for a, b in edges + [edge[::-1] for edge in edges]:
             if str(a) in position and str(b) in position:
                 neighbours[position[str(a)]] |= 1 << position[str(b)]
         worths = v.less_baseline().worths()
