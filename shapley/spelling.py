@@ -24,20 +24,20 @@ _SEPARATORS = [
 
 def require_clear_names(coalitions: Iterable[Any]) -> None:
     """Refuse a name that may be a coalition. This is for games whose players are not listed."""
-    written: list[str] = []
+    written: dict[str, None] = {}
     joined: set[str] = set()
     names: set[str] = set()
     for coalition in coalitions:
         if isinstance(coalition, str):
             members = list(filter(None, split_names(coalition)))
-            written += members
+            written.update(dict.fromkeys(members))
         else:  # A tuple or a set leaves no doubt about its members.
             members = list(map(str, coalition if isinstance(coalition, Iterable) else [coalition]))
         names.update(members)
         joined.update(members if len(members) > 1 else ())
     counting = set(map(str, range(len(names) + 1)))
     lengths = set(map(len, names))
-    for name in dict.fromkeys(written):
+    for name in written:
         # Among the players 1 to 12, or beside 1+2, the name 12 is a number like any other.
         stands_alone = name not in joined and not (name.isdigit() and (joined or names <= counting))
         if (

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
+from numbers import Number
 from sys import float_info
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -62,15 +63,17 @@ def by_value(column: Column, similar: Similar) -> Feature:
     """Spaces and the spelling of a number make no difference. Letter case may."""
     meanings = _meanings(column)
     if similar != "keep":
-        spellings: dict[str, str] = {}
+        spellings: dict[Any, Any] = {x: x for x in meanings if isinstance(x, Number)}
         for code, text in enumerate(meanings):
             if isinstance(text, str):
-                meanings[code] = usual = spellings.setdefault(_look(text), text)
+                usual = spellings.setdefault(_look(text), text)
                 if usual != text and similar == "refuse":
+                    shown = quoted(column.values[meanings.index(usual)])
                     raise InputError(
-                        f"{column.place(code)}{quoted(text)} may or may not mean {quoted(usual)}; "
+                        f"{column.place(code)}{quoted(text)} may or may not mean {shown}; "
                         "say that it does (--similar merge) or does not (--similar keep)"
                     )
+                meanings[code] = usual
     first: dict[Any, int] = {}
     for code, meaning in enumerate(meanings):
         first.setdefault(meaning, code)
@@ -103,10 +106,11 @@ def _meanings(column: Column) -> list[Any]:
     return meanings
 
 
-def _look(text: str) -> str:
+def _look(text: str) -> str | Fraction:
     """Texts that look alike are ambiguous: Yes and yes are one answer, Aa and aa two genotypes."""
     visible = filter(str.isprintable, unicodedata.normalize("NFKC", text))
-    return "".join(visible).casefold().rstrip(".")
+    look = "".join(visible).casefold().rstrip(".")
+    return Fraction(look) if numerals.DECIMAL.fullmatch(look) else look
 
 
 def by_bin(column: Column, bins: Bins) -> Feature:

@@ -23,7 +23,8 @@ def test_payoffs_and_a_baseline_that_do_not_add_up_fail():
     report = audit(wrong_baseline, max_players=2)
     (outcome,) = report.failures
     assert (outcome.name, outcome.detail) == ("value-baseline", "it reports the baseline 0, not 1")
-    assert "do not add up" in str(report) and outcome.to_json()["wrong_baseline"] == "0"
+    assert "do not add up" in " ".join(str(report).split())
+    assert outcome.to_json()["wrong_baseline"] == "0"
     pasted = {"wrong_baseline": wrong_baseline}
     exec(outcome.failure.test, pasted)
     with pytest.raises(AssertionError, match="baseline 0"):

@@ -67,6 +67,13 @@ def test_texts_that_look_alike_are_not_guessed_at(explain, other):
     assert explain(table, "--json", "--similar", "keep").json["support"]["a"] == 1
 
 
+@pytest.mark.parametrize("other", ["１.５", "1.50\u200b"])
+def test_a_text_that_looks_like_a_number_is_not_guessed_at(explain, other):
+    table = f"a,y\n{other},1\n1.5,2\n"
+    assert explain(table).refused("line 2", "'1.5'", "--similar")
+    assert explain(table, "--json", "--similar", "merge").json["support"]["a"] == 2
+
+
 def test_total_may_be_an_ordinary_value(explain):
     assert explain("eclipse,y\ntotal,1\npartial,2\ntotal,3\n", "--json").json["rows"] == 3
 
