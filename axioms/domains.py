@@ -72,6 +72,16 @@ class Domain(Definition):
     def __and__(self, other: "Domain") -> "Domain":
         return Intersection(self, other)
 
+    def detached(self) -> "Domain":
+        """A stand-in that has the name and none of the code."""
+        named = Domain(_left_behind)
+        named.name = self.name
+        return named
+
+
+def _left_behind(v: Game) -> Claim:
+    raise ShapleyError("a result keeps only the name of its domain")
+
 
 class Intersection(Domain):
     def __init__(self, first: Domain, second: Domain) -> None:

@@ -13,6 +13,7 @@ from operator import and_
 from typing import Any
 
 from axioms.catalog import efficiency, strong_monotonicity, symmetry
+from axioms.scope import Scope
 from proofs.certificates import writing
 from proofs.certificates.writing import Json, by_axiom, by_step
 from shapley import Game
@@ -150,7 +151,7 @@ def _reasons(
 def certificate_of(stages: Sequence[Stage], steps: Sequence[Step]) -> Json:
     *simpler, last = stages
     return writing.certificate(
-        last.roster.players,
+        Scope.among(last.roster, baseline=0 in last.terms),
         writing.payoffs_claim(last.name, last.game, last.payoffs),
         {stage.name: stage.game for stage in simpler},
         [step.certified for step in steps],

@@ -21,6 +21,7 @@ from axioms.logic.linear import SolvedForm
 from axioms.logic.terms import Term, Variable, term, total, unknown
 from axioms.logic.valuation import mentions_payoffs
 from axioms.parameters import Arguments, Kind, choices
+from axioms.scope import Scope
 from shapley import Game, dividends
 from shapley.numbers import Worth, is_meant
 from shapley.players import Roster, size_order
@@ -42,6 +43,10 @@ class Case(NamedTuple):
     games: list[Game]
     premises: tuple[Claim, ...]
     conclusions: list[Claim]
+
+    def leaves(self, scope: Scope) -> bool:
+        """Whether it needs a player from outside the universe, and so says nothing there."""
+        return not all(map(scope.within_universe, self.games))
 
 
 def symbols(axiom: Axiom, roster: Roster, *, baseline: bool = False) -> Arguments:
@@ -108,9 +113,9 @@ def cases_at(axiom: Axiom, arguments: Arguments) -> list[Case]:
     return list(found.values())
 
 
-def cases(axiom: Axiom, roster: Roster) -> Iterator[Case]:
-    """All that the axiom says about the games of these players with v(∅) = 0."""
-    general = symbols(axiom, roster)
+def cases(axiom: Axiom, roster: Roster, *, baseline: bool = False) -> Iterator[Case]:
+    """All that the axiom says about the games of these players."""
+    general = symbols(axiom, roster, baseline=baseline)
     for chosen in choices(axiom.parameters, roster):
         yield from cases_at(axiom, general | chosen)
 
@@ -121,6 +126,7 @@ def subrosters(roster: Roster) -> list[Roster]:
 
 
 def all_cases(axiom: Axiom, roster: Roster) -> Iterator[Case]:
+    """The cases for all games with v(∅) = 0 among these players."""
     return (case for players in subrosters(roster) for case in cases(axiom, players))
 
 

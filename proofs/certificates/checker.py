@@ -10,11 +10,12 @@ from axioms.logic.claims import COMPARISONS
 from axioms.logic.context import Unfollowable
 from axioms.logic.terms import Atom, Payoff, term
 from axioms.logic.valuation import atoms
+from axioms.scope import Scope
 from proofs.certificates import reading
-from proofs.certificates.cases import Assumptions, all_cases
+from proofs.certificates.cases import Assumptions, Case, all_cases
 from proofs.certificates.inference import Fact, Inference, InvalidError
-from proofs.certificates.reading import fields, read_game, read_number
-from shapley import Game, dividends
+from proofs.certificates.reading import fields, read_game, read_number, read_scope
+from shapley import Game
 from shapley.errors import InputError, quoted
 from shapley.numbers import Worth
 from shapley.players import Player, Roster
@@ -24,31 +25,33 @@ __all__ = ["Established", "InvalidError", "check"]
 
 
 class Established(NamedTuple):
-    """Every rule with these axioms pays so in this game, or has the `consequence`.
+    """Every rule with these axioms in this scope pays so in this game, or has the `consequence`.
 
     With neither a game nor a consequence: no rule has them.
     """
 
     axioms: list[Axiom]
-    players: tuple[Player, ...]
+    scope: Scope
     game: Game | None
     payoffs: dict[Player, Worth]
     steps: int
-    uses_baselines: bool
     consequence: Axiom | None = None
+    left_out: bool = False
+    """Whether the consequence also has cases that leave the universe. They were not proved."""
 
 
 def check(data: Any, known: Mapping[str, Axiom], progress: Progress = silent) -> Established:
     """What the certificate proves. Raises `InvalidError`, or `InputError` if it is malformed."""
     if not isinstance(data, dict) or data.get("format") != reading.FORMAT:
         raise InputError("this is not a shapley-axioms certificate")
-    if data.get("version") != reading.VERSION:
+    if data.get("version") not in (1, reading.VERSION):
         raise InputError(f"certificate version {quoted(data.get('version'))} is not known")
     layout = {"format": str, "version": int, "players": list, "axioms": list, "claim": dict}
+    declared = {} if data["version"] == 1 else {"scope": dict}
     claim = data.get("claim")
     by_cases = isinstance(claim, dict) and claim.get("kind") == "implication"
     body = {"cases": list} if by_cases else {"games": dict, "steps": list}
-    fields(data, "the certificate", layout | body)
+    fields(data, "the certificate", layout | declared | body)
     checker = _Checker(data, known, progress)
     return checker.implication() if by_cases else checker.derivation()
 
@@ -56,9 +59,15 @@ def check(data: Any, known: Mapping[str, Axiom], progress: Progress = silent) ->
 class _Checker:
     def __init__(self, data: Any, known: Mapping[str, Axiom], progress: Progress) -> None:
         self.data, self.known, self.progress = data, known, progress
-        self.roster = Roster.of(data["players"])
+        self.universe = Roster.of(data["players"])
+        if "scope" in data:
+            self.scope = read_scope(data["scope"], self.universe)
+        else:  # Version 1 declares none. It may use any game, and its scope is then what it used.
+            self.scope = Scope(len(self.universe), baseline=True)
+        self.roster = Roster.of(self.universe.players[: int(self.scope.players)])
         self.used: set[tuple[str, object]] = set()
-        self.steps, self.baselines = 0, False
+        self.met_players, self.met_baseline = dict.fromkeys(self.universe.players), False
+        self.steps = 0
 
     def derivation(self) -> Established:
         claim, games, game = self.data["claim"], self.games(self.data), None
@@ -67,11 +76,13 @@ class _Checker:
             if claim["kind"] != "payoffs" or claim["name"] in games:
                 raise InputError('the claim must be of kind "payoffs", about a game of its own')
             game = games[claim["name"]] = read_game(claim["game"], "the claim's game")
+            if not set(game.players) <= set(self.roster.players):
+                raise InvalidError("the claim's game has a player whom the scope leaves out")
         payoffs = {}
         with self.following(games, self.data["steps"], Assumptions()) as proof:
             if game:
                 payoffs = _payoffs(proof, game, claim["payoffs"])
-            elif proof.facts and _gives(proof, proof.facts[-1], Fact(term(0), ">")):
+            elif proof.facts and _is_false(proof, proof.facts[-1]):
                 proof.used.add(("step", len(proof.facts)))
             else:
                 raise InvalidError(f"step {len(proof.facts)} is not a contradiction")
@@ -83,22 +94,32 @@ class _Checker:
         if name not in self.known:
             raise InvalidError(f"the axiom {quoted(name)} is not known: give it with --axiom")
         reading.CASE_PLAYERS.enforce(len(self.roster))
-        pairs = zip_longest(all_cases(self.known[name], self.roster), self.data["cases"])
+        applies = False
         with _at(name):
-            for number, (case, given) in enumerate(pairs, start=1):
+            every = list(all_cases(self.known[name], self.roster))
+            listed = [case for case in every if not case.leaves(self.scope)]
+            for number, (case, given) in enumerate(zip_longest(listed, self.data["cases"]), 1):
                 if case is None or given is None:
                     raise InvalidError(f"case {number} is {'missing' if case else 'one too many'}")
                 with _at(f"case {number}"):
-                    fields(given, "a case", {"games": dict, "steps": list})
-                    assumed = Assumptions(case.premises)
-                    with self.following(self.games(given), given["steps"], assumed) as proof:
-                        for conclusion in case.conclusions:
-                            _conclude(proof, proof.fact(conclusion, case.games, name))
-        return self.established(None, {})._replace(consequence=self.known[name])
+                    applies |= self.case(case, given, name)
+            if not applies:
+                raise InvalidError("it demands nothing of these games, so nothing is proved")
+        shown = self.established(None, {})
+        return shown._replace(consequence=self.known[name], left_out=len(listed) < len(every))
+
+    def case(self, case: Case, given: Any, name: str) -> bool:
+        """Check the proof of a case. False if it shows that no games meet the case's premises."""
+        fields(given, "a case", {"games": dict, "steps": list})
+        with self.following(self.games(given), given["steps"], Assumptions(case.premises)) as proof:
+            for conclusion in case.conclusions:
+                _conclude(proof, proof.fact(conclusion, case.games, name))
+        uses_axioms = any(kind == "axiom" for kind, _ in proof.used)
+        return uses_axioms or not any(_is_false(proof, fact) for fact in proof.facts)
 
     def games(self, data: dict[str, Any]) -> dict[str, Game]:
         return {
-            name: read_game(game, f"the game {quoted(name)}", self.roster)
+            name: read_game(game, f"the game {quoted(name)}", self.universe)
             for name, game in data["games"].items()
         }
 
@@ -107,12 +128,7 @@ class _Checker:
         self, games: Mapping[str, Game], steps: list[Any], assumed: Assumptions
     ) -> Iterator[Inference]:
         """Check the steps. Once the caller has drawn its conclusions, nothing may be left over."""
-        for name, v in games.items():
-            if v.players != self.roster.members(self.roster.mask(v.players)):
-                raise InputError(
-                    f"the players of {quoted(name)} are not in the certificate's order"
-                )
-        proof = Inference(games, self.data["axioms"], self.known, assumed)
+        proof = Inference(games, self.data["axioms"], self.known, self.scope, assumed)
         for number, step in enumerate(steps, start=1):
             self.progress(f"checking step {number:,} of {len(steps):,}")
             with _at(f"step {number}"):
@@ -122,12 +138,16 @@ class _Checker:
         _require_use("game", games, proof.used)
         self.used |= proof.used
         self.steps += len(steps)
-        self.baselines |= any(0 in dividends(v).terms() for v, _ in proof.numbered.values())
+        self.met_players |= proof.met_players
+        self.met_baseline |= proof.met_baseline
 
     def established(self, game: Game | None, payoffs: dict[Player, Worth]) -> Established:
         _require_use("axiom", self.data["axioms"], self.used)
         axioms = [self.known[name] for name in dict.fromkeys(self.data["axioms"])]
-        return Established(axioms, self.roster.players, game, payoffs, self.steps, self.baselines)
+        scope = self.scope
+        if scope.universe is None:
+            scope = Scope(scope.players, Roster.of(self.met_players), self.met_baseline)
+        return Established(axioms, scope, game, payoffs, self.steps)
 
 
 def _require_use(kind: str, names: Any, used: set[tuple[str, object]]) -> None:
@@ -167,10 +187,14 @@ def _conclude(proof: Inference, goal: Fact) -> None:
     proof.used |= giving
 
 
+def _is_false(proof: Inference, fact: Fact) -> bool:
+    known = proof.assumed.simplify(fact.difference).constant()
+    return known is not None and not COMPARISONS[fact.sign](known, 0)
+
+
 def _gives(proof: Inference, fact: Fact, goal: Fact) -> bool:
     """Whether the fact is false, or is the goal but for a constant in the goal's favour."""
-    known = proof.assumed.simplify(fact.difference).constant()
-    if known is not None and not COMPARISONS[fact.sign](known, 0):
+    if _is_false(proof, fact):
         return True
     gap = proof.assumed.simplify(goal.difference - fact.difference).constant()
     if gap is None or (goal.sign == "=" and fact.sign != "="):

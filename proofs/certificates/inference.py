@@ -20,6 +20,7 @@ from axioms.logic.claims import Claim, Comparison
 from axioms.logic.terms import Payoff, Term, term, total, unknown
 from axioms.logic.valuation import Substitution, mentions_payoffs
 from axioms.parameters import Kind
+from axioms.scope import Scope
 from proofs.certificates import reading
 from proofs.certificates.cases import Assumptions, parts
 from proofs.certificates.reading import fields, read_number
@@ -46,13 +47,29 @@ class Inference:
         games: Mapping[str, Game],
         listed: Sequence[Any],
         known: Mapping[str, Axiom],
+        scope: Scope,
         assumed: Assumptions,
     ) -> None:
-        self.games, self.listed, self.known, self.assumed = games, listed, known, assumed
+        self.games, self.listed, self.known = games, listed, known
+        self.scope, self.assumed = scope, assumed
+        self.met_players: dict[Player, None] = {}
+        self.met_baseline = False
         self.facts: list[Fact] = []
         self.used: set[tuple[str, object]] = set()
         self.numbers: dict[Hashable, int] = {}
         self.numbered: dict[int, tuple[Game, int]] = {}
+        for name, game in games.items():
+            self.admit(game, f"the game {quoted(name)}")
+
+    def admit(self, game: Game, what: str) -> None:
+        """The axioms bind the games of the scope, and say nothing about any other."""
+        has_baseline = not vanishes(self.assumed.simplify(game.baseline))
+        if has_baseline and not self.scope.baseline:
+            raise InvalidError(f"{what} has a baseline, but the scope has v(∅) = 0")
+        if not self.scope.has_roster_of(game):
+            raise InvalidError(f"the players of {what} are not the certificate's, in its order")
+        self.met_players.update(dict.fromkeys(game.players))
+        self.met_baseline |= has_baseline
 
     def step(self, step: Any) -> Fact:
         """The step's statement, if it follows."""
@@ -126,6 +143,8 @@ class Inference:
 
     def fact(self, conclusion: Claim, games: Sequence[Game], source: str) -> Fact:
         """A conclusion about the payoffs in these games, in the unknowns that all steps share."""
+        for game in games:
+            self.admit(game, f"a game that {source} builds")
         if conclusion is False:
             return Fact(term(0), ">")
         if not isinstance(conclusion, Comparison) or conclusion.sign == "≠":

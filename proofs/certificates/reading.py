@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from axioms.logic.terms import Variable, total, unknown
+from axioms.scope import Scope
 from shapley import Game, dividends
 from shapley.errors import InputError, quoted
 from shapley.limits import Limit
@@ -14,7 +15,7 @@ from shapley.players import Roster
 from shapley.representations.sparse import Sparse
 
 FORMAT = "shapley-axioms certificate"
-VERSION = 1
+VERSION = 2
 
 FILE_BYTES = Limit(2**27, "bytes in a certificate")
 TABLE_PLAYERS = Limit(16, "players for a certificate that lists coalitions")
@@ -32,6 +33,19 @@ def fields(data: Any, what: str, required: Mapping[str, type], **optional: type)
         if kind is None or not (kind is object or type(value) is kind):
             raise InputError(f"{what} cannot have {quoted(value)} as {quoted(name)}")
     return data
+
+
+def read_scope(data: Any, universe: Roster) -> Scope:
+    """The scope that a certificate declares, whose games are among the players of `universe`."""
+    fields(data, "the scope", {"players": int, "universe": int, "baseline": bool, "domain": str})
+    if not 1 <= data["players"] <= data["universe"] == len(universe):
+        raise InputError(
+            f'the scope needs 1 ≤ "players" ≤ "universe" = {len(universe)}, the number listed'
+        )
+    scope = Scope(data["players"], universe, data["baseline"])
+    if data["domain"] != scope.domain.name:
+        raise InputError(f"a certificate cannot have the domain {quoted(data['domain'])}")
+    return scope
 
 
 fraction = lru_cache(maxsize=2**16)(parse_number)

@@ -1,5 +1,6 @@
 """Verifying a certificate, and saying what it proved."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
@@ -8,7 +9,9 @@ from typing import Any
 from axioms.catalog import AXIOMS, AxiomLike, find_axiom
 from axioms.language import Axiom
 from axioms.logic.context import Unfollowable
-from axioms.logic.terms import Term
+from axioms.logic.terms import Term, Variable, unknown
+from axioms.logic.valuation import Substitution
+from axioms.scope import Scope
 from axioms.verification.purity import Reach
 from proofs.certificates import reading, writing
 from proofs.certificates.checker import Established, InvalidError, check
@@ -27,10 +30,12 @@ from shapley.document import (
 )
 from shapley.document.formula import number, row, symbol
 from shapley.document.games import MOST_ROWS, left_out, unanimity_sum, worth_table
-from shapley.errors import InputError, quoted
+from shapley.errors import InputError
 from shapley.files import storage
-from shapley.players import Roster
+from shapley.numbers import Worth, vanishes
 from shapley.progress import Progress, silent
+
+LEFT_OUT = "Where {} brings in a player from outside those games, it is left out."
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,8 +69,8 @@ class Verification(Explained):
             **({"then": then.name} if then else {}),
             "axioms": [axiom.name for axiom in shown.axioms],
             "own_axioms": own([*shown.axioms, *filter(None, [then])]),
-            "players": len(shown.players),
-            "labels": list(shown.players),
+            **shown.scope.to_json(),
+            "labels": list(shown.scope.everyone.players),
             "game": shown.game and writing.payoffs_claim("v", shown.game, shown.payoffs)["game"],
             "steps": shown.steps,
             "payoffs": {str(i): writing.number(x) for i, x in shown.payoffs.items()},
@@ -74,21 +79,21 @@ class Verification(Explained):
     def document(self) -> Document:
         if not (shown := self.established):
             return Document("Certificate", [Paragraph([Mark("invalid", "bad"), f": {self.fault}"])])
-        games = "any baseline" if shown.uses_baselines else "v(∅) = 0"
-        among = f"up to {counted(len(shown.players), 'player')}"
-        if shown.players != Roster.of(len(shown.players)).players:
-            among = f"players among {quoted(list(shown.players))}"
         lead = (
             f": {counted(shown.steps, 'step')} checked in exact arithmetic. Take these axioms, for "
-            f"all real games of {among} with {games}:"
+            f"all {shown.scope.describe()}:"
         )
         blocks: list[Block] = [Paragraph([Mark("valid", "good"), lead])]
         blocks.append(Bullets(list(map(stated, shown.axioms)) or ["none"]))
         if shown.game:
             blocks += _payoffs(shown.game, shown)
         elif shown.consequence:
-            then = "Every rule that has them also has this one, on those games with v(∅) = 0:"
+            answered = Scope.among(shown.scope.roster)
+            is_same = answered.universe is shown.scope.universe
+            games = "those games with v(∅) = 0" if is_same else f"all {answered.describe()}"
+            then = f"Every rule that has them also has this one, on {games}:"
             blocks += [Paragraph(then), Bullets([stated(shown.consequence)])]
+            blocks += [Paragraph(LEFT_OUT.format(shown.consequence.name))] * shown.left_out
         else:
             blocks.append(Paragraph("No rule has them all."))
         return Document("Certificate", blocks)
@@ -107,26 +112,48 @@ def stated(axiom: Axiom) -> Inline:
 
 def _payoffs(v: Game, shown: Established) -> list[Block]:
     terms = dividends(v).terms()
-    forms = {c: d.coefficients() for c, d in terms.items() if type(d) is Term}
-    named = {dividend_symbol(v.roster, c): form for c, form in forms.items() if c}
-    own_symbols = [atom for atom, form in named.items() if form == {atom: 1}]
+    is_symbolic = any(type(d) is Term for d in terms.values())
     game: Block
-    if not forms:
+    if not is_symbolic:
         game = worth_table({"v": v})
-    elif len(own_symbols) == 2 ** len(v.players) - 1:
+    elif _is_general(v):
+        which = "with any baseline" if 0 in terms else "with v(∅) = 0"
         game = Paragraph(
-            "The dividend of each coalition S is the symbol α_S: the game is any game."
+            "The dividend of each coalition S is the symbol α_S: the game is any game of "
+            f"{counted(len(v.players), 'player')} {which}."
         )
     else:
-        written = unanimity_sum(v.roster, {c: to_sympy(d) for c, d in terms.items()})
+        written = unanimity_sum(v.roster, {c: _shown(d) for c, d in terms.items()})
         game = Paragraph(row(symbol("v"), "=", written))
-    rows = [[str(i), number(to_sympy(x))] for i, x in list(shown.payoffs.items())[:MOST_ROWS]]
+    rows = [[str(i), number(_shown(x))] for i, x in list(shown.payoffs.items())[:MOST_ROWS]]
     return [
         game,
         Paragraph("In this game, every rule that has those axioms pays:"),
-        Table(["player", "payoff"], [*rows], align="l" if forms else "lr"),
+        Table(["player", "payoff"], [*rows], align="l" if is_symbolic else "lr"),
         *left_out(len(shown.payoffs) - MOST_ROWS, "players"),
     ]
+
+
+def _is_general(v: Game) -> bool:
+    """Whether each dividend is a symbol of its own, named after its coalition. v(∅) may be 0."""
+    terms = dividends(v).terms()
+    usual = {c: dividend_symbol(v.roster, c) for c in terms}
+    is_complete = len(terms.keys() - {0}) == v.roster.everyone
+    return (
+        is_complete
+        and len(set(usual.values())) == len(usual)
+        and all(vanishes(terms[c] - unknown(usual[c])) for c in terms)
+    )
+
+
+def _shown(amount: Worth) -> Worth:
+    """A file may call a symbol "10 + 2". In quotation marks, that does not read as arithmetic."""
+
+    def spelled(atom: Variable) -> Worth:
+        is_word = atom.name.replace("∅", "").isidentifier()
+        return unknown(atom if is_word else Variable(json.dumps(atom.name, ensure_ascii=False)))
+
+    return to_sympy(Substitution(spelled).number(amount))
 
 
 def pure(axiom: Axiom) -> Axiom:

@@ -6,6 +6,7 @@ from os import PathLike
 from typing import Any, TypeAlias
 
 from axioms.logic.terms import Term, Variable
+from axioms.scope import Scope
 from proofs.certificates.reading import FORMAT, VERSION
 from shapley import Game, dividends
 from shapley.files import storage
@@ -61,28 +62,29 @@ def payoffs_claim(name: str, v: Game, payoffs: Mapping[Player, Worth]) -> Json:
 
 
 def certificate(
-    players: Sequence[Player], claim: Json, games: Mapping[str, Game], steps: Sequence[Json]
+    scope: Scope, claim: Json, games: Mapping[str, Game], steps: Sequence[Json]
 ) -> Json:
-    return _heading(players, claim, steps) | proof(players, games, steps)
+    return _heading(scope, claim, steps) | proof(scope, games, steps)
 
 
-def implication(players: Sequence[Player], axiom: str, cases: Sequence[Json]) -> Json:
+def implication(scope: Scope, axiom: str, cases: Sequence[Json]) -> Json:
     """`cases` has a `proof` for each of the axiom's cases, in their order."""
     steps = [step for case in cases for step in case["steps"]]
-    return _heading(players, {"kind": "implication", "axiom": axiom}, steps) | {"cases": [*cases]}
+    return _heading(scope, {"kind": "implication", "axiom": axiom}, steps) | {"cases": [*cases]}
 
 
-def proof(players: Sequence[Player], games: Mapping[str, Game], steps: Sequence[Json]) -> Json:
-    listed = {name: game_by_dividends(v, tuple(players)) for name, v in games.items()}
+def proof(scope: Scope, games: Mapping[str, Game], steps: Sequence[Json]) -> Json:
+    listed = {name: game_by_dividends(v, scope.everyone.players) for name, v in games.items()}
     return {"games": listed, "steps": list(steps)}
 
 
-def _heading(players: Sequence[Player], claim: Json, steps: Sequence[Json]) -> Json:
+def _heading(scope: Scope, claim: Json, steps: Sequence[Json]) -> Json:
     reasons = [reason for step in steps for reason in (*step["by"], *step.get("conversely", ()))]
     return {
         "format": FORMAT,
         "version": VERSION,
-        "players": list(players),
+        "players": list(scope.everyone.players),
+        "scope": scope.to_json(),
         "axioms": list(dict.fromkeys(reason["axiom"] for reason in reasons if "axiom" in reason)),
         "claim": claim,
     }

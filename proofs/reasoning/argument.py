@@ -8,6 +8,7 @@ from axioms.logic.claims import Comparison
 from axioms.logic.terms import Payoff
 from axioms.notation import argument_formula, game_symbol
 from axioms.parameters import Arguments, Kind
+from axioms.scope import Scope
 from proofs.certificates import writing
 from proofs.certificates.cases import Assumptions, parts
 from proofs.certificates.symbols import to_sympy
@@ -139,12 +140,12 @@ class Argument:
         written = {k: _argument(axiom.parameters[k], x) for k, x in arguments.items()}
         return writing.by_axiom(axiom.name, times, part, **written)
 
-    def certificate(self, players: Sequence[Any], claim: Json) -> Json:
+    def certificate(self, scope: Scope, claim: Json) -> Json:
         games = {name: v for name, v in self.games.items() if name != "v"}
-        return writing.certificate(players, claim, games, self._written)
+        return writing.certificate(scope, claim, games, self._written)
 
-    def proof(self, players: Sequence[Any]) -> Json:
-        return writing.proof(players, self.games, self._written)
+    def proof(self, scope: Scope) -> Json:
+        return writing.proof(scope, self.games, self._written)
 
     def payoffs(self) -> dict[Any, Worth]:
         """What the steps show that the players get in v."""

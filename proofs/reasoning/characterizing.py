@@ -1,11 +1,13 @@
 """Which rules have these axioms? Cheap examples come first, then proofs, then dearer examples."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
 from axioms.catalog import AxiomLike
 from axioms.language import Axiom
+from axioms.scope import Scope
 from proofs.certificates.cases import subrosters
 from proofs.reasoning import formulas
 from proofs.reasoning.argument import Argument
@@ -13,7 +15,15 @@ from proofs.reasoning.characterization import Characterization, Necessity
 from proofs.reasoning.clock import Clock
 from proofs.reasoning.demands import Weight
 from proofs.reasoning.pools import Member, general_game
-from proofs.reasoning.questions import DEFAULT_PLAYERS, certified, effort, find_axioms, roster_of
+from proofs.reasoning.questions import (
+    DEFAULT_PLAYERS,
+    PLAYERS,
+    certified,
+    effort,
+    find_axioms,
+    relating_rosters,
+    scope_of,
+)
 from proofs.reasoning.rows import row_of
 from proofs.reasoning.search import Search
 from proofs.reasoning.synthesis import LinearRule, linear_catalog
@@ -27,28 +37,55 @@ def characterize(
     axioms: Iterable[AxiomLike],
     *,
     players: int = DEFAULT_PLAYERS,
+    universe: int | None = None,
     linear: bool = False,
     timeout: float = 60,
     progress: Progress = silent,
 ) -> Characterization:
-    """What axioms on the games of up to so many players leave open in games of just so many.
+    """What some axioms leave open in the games of so many `players`.
+
+    The axioms bind the games among the players 1 to `universe`. By default that is `players`, or
+    one more if an axiom compares games of different players and several rules would be left.
 
     >>> answer = characterize(["efficiency", "balanced-contributions"], players=3)
     >>> answer.status, answer.rule
     ('unique', <Rule shapley>)
     """
-    question = _Question(find_axioms(axioms), roster_of(players), Clock(timeout, progress), linear)
-    return question.among_linear_rules() if linear else question.among_all_rules()
+    given, clock = find_axioms(axioms), Clock(timeout, progress)
+    answer = _Question(given, scope_of(players, universe), clock, linear).ask()
+    if answer.status != "family" or not (relating := relating_rosters(given, answer.scope)):
+        return answer
+    size, remarks = len(answer.scope.everyone), []
+    if universe is None and players < PLAYERS.most:
+        wider = _Question(given, scope_of(players, size + 1), clock, linear).ask()
+        if wider.status in ("unique", "impossible"):
+            why = (
+                f"This needs a universe of {size + 1}: among {size} players, several rules remain."
+            )
+            return replace(wider, remarks=[why])
+        if wider.status == "family":
+            answer, size = wider, size + 1
+        else:
+            remarks.append(f"A universe of {size + 1} players was tried too, and not settled.")
+    caveat = (
+        f"This refutes no theorem about all numbers of players: {relating[0].name} compares games "
+        f"of different players, so a universe of more than {size} may leave fewer rules."
+    )
+    return replace(answer, remarks=[caveat, *remarks])
 
 
 class _Question:
-    def __init__(self, axioms: list[Axiom], roster: Roster, clock: Clock, linear: bool) -> None:
-        self.axioms, self.roster, self.clock, self.linear = axioms, roster, clock, linear
-        self.search = Search(axioms, clock)
-        self.witnesses = Witnesses(roster, clock, linear=linear)
+    def __init__(self, axioms: list[Axiom], scope: Scope, clock: Clock, linear: bool) -> None:
+        self.axioms, self.scope, self.clock, self.linear = axioms, scope, clock, linear
+        self.roster = scope.roster
+        self.search = Search(axioms, scope, clock)
+        self.witnesses = Witnesses(scope, clock, linear=linear)
         self.examples: list[rules.Rule] = []
-        self.general = general_game(roster)
-        self.answer = partial(Characterization, axioms=axioms, players=len(roster), linear=linear)
+        self.general = general_game(self.roster)
+        self.answer = partial(Characterization, axioms=axioms, scope=scope, linear=linear)
+
+    def ask(self) -> Characterization:
+        return self.among_linear_rules() if self.linear else self.among_all_rules()
 
     def among_all_rules(self) -> Characterization:
         clock, witnesses, derivation = self.clock, self.witnesses, None
@@ -65,7 +102,7 @@ class _Question:
         if not self.examples:
             with clock.task("looking for a contradiction", 0.8):
                 if clash := next(filter(None, self.contradictions(derivation)), None):
-                    proof = certified(clash, self.roster, clock)
+                    proof = certified(clash, self.scope, clock)
                     return self.answer(status="impossible", argument=clash, certificate=proof)
         with clock.task("looking for non-linear rules that have the axioms"):
             if pair := self.two_rules(witnesses.among_others(self.axioms)):
@@ -102,14 +139,14 @@ class _Question:
             yield from self.search.contradictions_around([Member(roster, terms)])
 
     def unique(self, derivation: Argument) -> Characterization:
-        certificate = certified(derivation, self.roster, self.clock)
+        certificate = certified(derivation, self.scope, self.clock)
         carriers = {symbol: c for c, row in self.general.terms.items() for symbol in row}
         weights = {
             Weight(self.roster.players, position, carriers.get(symbol, 0)): x
             for position, paid in enumerate(derivation.payoffs().values())
             for symbol, x in row_of(paid).items()
         }
-        derived = LinearRule(weights, self.roster)
+        derived = LinearRule(weights, self.scope)
         rule = self.examples[0]
         if self.witnesses.disagreement(rule, derived):
             raise AssertionError(f"{rule.name} has the axioms, but not the payoffs that they fix")
@@ -185,6 +222,6 @@ class _Question:
             with self.clock.task(f"deriving the payoffs without {axiom.name}", 0.5):
                 derivation = self.search.using(others).first_derivation(self.general)
         if derivation:
-            proof = certified(derivation, self.roster, self.clock)
+            proof = certified(derivation, self.scope, self.clock)
             return Necessity(axiom, "redundant", certificate=proof)
         return independent(witnesses.among_others(others))

@@ -183,9 +183,8 @@ class Deduction:
         backward = self._bound(scaled(goal.row, -1), False, premises)
         if backward is None or Constraint(*_shown(backward)).truth is False:
             return backward and step(backward)
-        if _shown(forward) == (goal.row, "≥") and _shown(backward)[0] == scaled(goal.row, -1):
-            return step(forward, backward)
-        return step(combination([(forward, 1), (backward, 1)]))  # They contradict each other.
+        both = step(combination([(forward, 1), (backward, 1)]))
+        return both if Constraint(both.row, both.sign).truth is False else step(forward, backward)
 
     def _bound(self, row: Row, strict: bool, premises: Sequence[Fact]) -> Any:
         """Multipliers that show `row ≥ 0`, or `row > 0`: those with which its denial clashes."""

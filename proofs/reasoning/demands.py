@@ -14,6 +14,7 @@ from axioms.logic.claims import All, AnyOf, Claim, Comparison, Implies, not_
 from axioms.logic.context import Unfollowable
 from axioms.logic.terms import ONE, Operation, Payoff, Variable, unknown
 from axioms.logic.valuation import mentions_payoffs
+from axioms.scope import Scope
 from proofs.certificates.cases import Case, cases, subrosters
 from proofs.reasoning import polyhedra
 from proofs.reasoning.clock import Clock
@@ -32,7 +33,7 @@ from proofs.reasoning.rows import (
 )
 from shapley import dividends
 from shapley.numbers import vanishes
-from shapley.players import Player, Roster
+from shapley.players import Player
 
 _MOST_ALTERNATIVES = 512
 _fresh = count()
@@ -62,19 +63,21 @@ class _NotLinear(Exception):
     pass
 
 
-def demands(axiom: Axiom, roster: Roster, clock: Clock, *, constants: bool) -> Demands:
-    """For the games among these players. With `constants`, the rule may be affine."""
+def demands(axiom: Axiom, scope: Scope, clock: Clock, *, constants: bool) -> Demands:
+    """Of a rule that ignores the baseline. With `constants`, the rule may be affine."""
     found: list[Constraint] = []
-    obstacle, among = "", {players.players for players in subrosters(roster)}
-    for players in subrosters(roster):
+    obstacle = ""
+    for players in subrosters(scope.everyone):
         try:
-            for case in cases(axiom, players):
+            for case in cases(axiom, players, baseline=scope.baseline):
                 clock.left()
+                if case.leaves(scope):
+                    continue
                 try:
-                    if not all(v.players in among for v in case.games):
+                    if not all(map(scope.has_roster_of, case.games)):
                         raise _NotLinear
-                    found += list(_of_case(case, clock, constants))
-                    if not all(vanishes(v.baseline) for v in case.games):
+                    found += list(_of_case(case, scope, clock, constants))
+                    if not (scope.baseline or all(vanishes(v.baseline) for v in case.games)):
                         obstacle = "builds games with v(∅) ≠ 0"
                 except _NotLinear:
                     obstacle = "is not a linear condition on payoffs, under premises on games"
@@ -83,11 +86,11 @@ def demands(axiom: Axiom, roster: Roster, clock: Clock, *, constants: bool) -> D
     return Demands(found, obstacle)
 
 
-def _of_case(case: Case, clock: Clock, constants: bool) -> Iterator[Constraint]:
+def _of_case(case: Case, scope: Scope, clock: Clock, constants: bool) -> Iterator[Constraint]:
     terms = [dividends(v).terms() for v in case.games]
     if any(map(mentions_payoffs, [*case.premises, *(d for t in terms for d in t.values())])):
         raise _NotLinear
-    in_scope = [Constraint(row_of(t[0]), "=") for t in terms if 0 in t]
+    in_scope = [Constraint(row_of(t[0]), "=") for t in terms if 0 in t and not scope.baseline]
     for premises in _alternatives(case.premises):
         echelon = Echelon(first_unknown)
         equations = [row for row, sign in [*premises, *in_scope] if sign == "="]

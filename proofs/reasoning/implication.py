@@ -1,6 +1,7 @@
 """Do these axioms imply that one? A certificate says yes, and a rule says no."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -8,10 +9,11 @@ from typing import Any
 from axioms.catalog import AxiomLike, find_axiom
 from axioms.language import Axiom
 from axioms.logic.context import Unfollowable
+from axioms.logic.smt import solve
 from axioms.violation import Violation
 from proofs.certificates import writing
-from proofs.certificates.cases import all_cases
-from proofs.certificates.verification import own, stated
+from proofs.certificates.cases import Case, all_cases
+from proofs.certificates.verification import LEFT_OUT, own, stated
 from proofs.certificates.writing import Json
 from proofs.reasoning.clock import Clock
 from proofs.reasoning.questions import (
@@ -20,15 +22,14 @@ from proofs.reasoning.questions import (
     checked,
     effort,
     find_axioms,
-    roster_of,
     rule_blocks,
     rule_json,
+    scope_of,
 )
 from proofs.reasoning.search import Search
 from proofs.reasoning.witnesses import Witnesses
 from shapley import rules
 from shapley.document import Block, Bullets, Document, Paragraph, Section, counted
-from shapley.players import Roster
 from shapley.progress import Progress, silent
 
 
@@ -96,9 +97,18 @@ def implies(
     """
     given, goal = find_axioms(axioms), find_axiom(then)
     find_axioms([*given, goal])
-    roster, clock = roster_of(players), Clock(timeout, progress)
-    answer = partial(Implication, axioms=given, then=goal, players=players, linear=linear)
-    search, witnesses = Search(given, clock), Witnesses(roster, clock, linear=linear)
+    scope, clock = scope_of(players), Clock(timeout, progress)
+    answer = partial(Implication, axioms=given, then=goal, scope=scope, linear=linear)
+    search, witnesses = Search(given, scope, clock), Witnesses(scope, clock, linear=linear)
+    cases = None
+    with clock.task(f"listing the cases of {goal.name}"), suppress(Unfollowable):
+        every = [case for case in all_cases(goal, scope.roster) if clock.left()]
+        cases = [case for case in every if not case.leaves(scope)]
+        if len(cases) < len(every):
+            answer = partial(answer, remarks=[LEFT_OUT.format(goal.name)])
+        if all(solve(case.premises, clock.deadline) is None for case in cases):
+            why = f"{goal.name} demands nothing in these games, so there is nothing to prove."
+            return answer(status="unknown", searched=[why])
 
     def proved(certificate: Json | None = None) -> Implication:
         vacuous: bool | None = False if witnesses.algebra.surely_have(given) else None
@@ -114,12 +124,12 @@ def implies(
 
     with clock.task(f"looking for a linear rule that breaks {goal.name}", 0.8 if linear else 0.3):
         if _holds_for_linear_rules(witnesses, given, goal):
-            if linear:
+            if linear and cases:
                 return proved()
         elif (refuted := refutation(witnesses.among_linear(given, goal))) is not None:
             return refuted
     with clock.task(f"proving {goal.name} case by case", 0.7):
-        if certificate := _proof(search, goal, roster):
+        if cases and (certificate := _proof(search, goal, cases)):
             return proved(checked(certificate, [*given, goal], clock))
     with clock.task(f"looking for a non-linear rule that breaks {goal.name}"):
         if (refuted := refutation(witnesses.among_others(given))) is not None:
@@ -136,13 +146,10 @@ def _holds_for_linear_rules(witnesses: Witnesses, given: list[Axiom], goal: Axio
     return not obstacle and family.meets(wanted)
 
 
-def _proof(search: Search, goal: Axiom, roster: Roster) -> Json | None:
+def _proof(search: Search, goal: Axiom, cases: list[Case]) -> Json | None:
     proofs = []
-    try:
-        for case in all_cases(goal, roster):
-            if not (argument := search.proof_of(goal, case)):
-                return None
-            proofs.append(argument.proof(roster.players))
-    except Unfollowable:
-        return None
-    return writing.implication(roster.players, goal.name, proofs)
+    for case in cases:
+        if not (argument := search.proof_of(goal, case)):
+            return None
+        proofs.append(argument.proof(search.scope))
+    return writing.implication(search.scope, goal.name, proofs)

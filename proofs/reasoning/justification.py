@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from axioms.catalog import AxiomLike
+from axioms.scope import Scope
 from proofs.certificates.symbols import from_sympy, to_sympy
 from proofs.reasoning.argument import Argument
 from proofs.reasoning.clock import Clock
@@ -47,14 +48,13 @@ class Justification(Answer):
         return Document("Payoffs from the axioms", list(self._blocks()))
 
     def _blocks(self) -> Iterator[Block]:
-        games = "v(∅) = 0" if self.game.baseline == 0 else "any baseline"
         if not self.argument:
-            yield from self.opening("the search could not fix the payoffs of this game.", games)
+            yield from self.opening("the search could not fix the payoffs of this game.")
         elif not self.payoffs:
-            yield from self.opening("no rule has them all, so they justify no payoffs.", games)
+            yield from self.opening("no rule has them all, so they justify no payoffs.")
             yield from clash_blocks(self.argument)
         else:
-            yield from self.opening("any rule that has them pays this in the game v.", games)
+            yield from self.opening("any rule that has them pays this in the game v.")
             yield from self.payoffs.document().blocks
             yield Section("The games", list(self.argument.game_blocks()))
             yield Section("The steps", list(self.argument.step_blocks()))
@@ -74,12 +74,23 @@ def justify(
         raise InputError(f"justify takes a Game, not {quoted(game)}")
     PLAYERS.enforce(len(game.players))
     given, clock = find_axioms(axioms), Clock(timeout, progress)
-    answer = partial(Justification, axioms=given, players=len(game.players), game=game)
     terms = dividends(game).terms()
+    scope = Scope.among(game.roster, baseline=0 in terms)
+    answer = partial(Justification, axioms=given, scope=scope, game=game)
     v = Member(game.roster, {carrier: row_of(from_sympy(d)) for carrier, d in terms.items()})
-    search = Search(given, clock, baseline=0 in terms)
+    search = Search(given, scope, clock)
     found: list[Argument] = []
-    is_consistent = LinearRules(game.roster, clock, constants=True).surely_have(given)
+    is_consistent = LinearRules(scope, clock, constants=True).surely_have(given)
+
+    def impossible(clash: Argument) -> Justification:
+        proof = certified(clash, scope, clock)
+        return answer(status="impossible", argument=clash, certificate=proof)
+
+    if not is_consistent:
+        with clock.task("looking for a contradiction", 0.2):
+            smallest = game.roster.among(game.roster.everyone & 0b11)
+            if clash := next(filter(None, search.contradictions_in_small_games(smallest)), None):
+                return impossible(clash)
     with clock.task("deriving the payoffs"):
         for pool in search.pools([v]):
             # A much larger pool seldom has a shorter proof, but it may have a clash.
@@ -87,14 +98,13 @@ def justify(
                 break
             facts = search.facts(pool)
             if pool.has_numbers and (clash := search.contradiction(pool, facts)):
-                proof = certified(clash, game.roster, clock)
-                return answer(status="impossible", argument=clash, certificate=proof)
+                return impossible(clash)
             found += filter(None, [search.derivation(v, pool, facts)])
     if not found:
         return answer(status="unknown", searched=effort(clock, search, None))
     best = min(found, key=lambda argument: (len(argument.steps), len(argument.citations)))
     payoffs = Payoffs(game, map(to_sympy, best.payoffs().values()))
-    proof = certified(best, game.roster, clock)
+    proof = certified(best, scope, clock)
     vacuous = False if is_consistent else None
     return answer(
         status="proved", payoffs=payoffs, argument=best, certificate=proof, vacuous=vacuous

@@ -1,11 +1,12 @@
 """All linear rules that have some axioms: a polyhedron of weights, found by exact elimination."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from axioms.language import Axiom
 from axioms.logic.terms import ONE
+from axioms.scope import Scope
 from proofs.reasoning import polyhedra
 from proofs.reasoning.clock import Clock
 from proofs.reasoning.demands import Demands, Multiplier, Weight, demands
@@ -23,15 +24,19 @@ from shapley.players import Roster, size_order
 
 
 def _rank(key: Any) -> tuple[Any, ...]:
-    """The highest is eliminated first, so that the largest games keep parameters of their own."""
+    """The highest is eliminated first, so that larger games keep parameters of their own."""
     if type(key) is not Weight:
         return (0,) if key == ONE else (2, key)
     players, position, carrier = key
     return 1, -len(players), players, carrier.bit_count(), carrier, position
 
 
-def _pivot(row: Row) -> Any:
-    return None if (key := max(row, key=_rank)) == ONE else key
+def _pivot(roster: Roster, row: Row) -> Any:
+    """The weights for `roster`, which the answer is about, are eliminated last."""
+    key = max(
+        row, key=lambda k: (k != ONE and getattr(k, "players", 0) != roster.players, _rank(k))
+    )
+    return None if key == ONE else key
 
 
 def distinct(constraints: Iterable[Constraint]) -> list[Constraint]:
@@ -47,7 +52,7 @@ class Family:
     """The weights that meet some constraints: `solved` in terms of free ones, within `bounds`."""
 
     def __init__(self, constraints: Sequence[Constraint], among: "LinearRules") -> None:
-        roster, clock = self.roster, self.clock = among.roster, among.clock
+        roster, clock = self.roster, self.clock = among.scope.roster, among.clock
         carriers = [*size_order(len(roster)), *[0] * among.constants][1:]
         self.weights = [
             Weight(roster.players, position, carrier)
@@ -55,7 +60,7 @@ class Family:
             for position in range(len(roster))
         ]
         """Those for the games of all the players."""
-        self._echelon = Echelon(_pivot)
+        self._echelon = Echelon(partial(_pivot, roster))
         self.solved: dict[Any, Row] = {}
         self.bounds = [constraint for constraint in constraints if constraint.sign != "="]
         consistent = self._impose([row for row, sign in constraints if sign == "="])
@@ -149,17 +154,17 @@ def is_explicit(row: Row) -> bool:
 
 
 class LinearRules:
-    """The linear rules for the games among some players, or with `constants` the affine ones."""
+    """The linear rules for the games of a scope, or with `constants` the affine ones."""
 
-    def __init__(self, roster: Roster, clock: Clock, *, constants: bool) -> None:
-        self.roster, self.clock, self.constants = roster, clock, constants
+    def __init__(self, scope: Scope, clock: Clock, *, constants: bool) -> None:
+        self.scope, self.clock, self.constants = scope, clock, constants
         self._demands: dict[Axiom, Demands] = {}
         self._families: dict[frozenset[Axiom], Family] = {}
 
     def demands(self, axiom: Axiom) -> Demands:
         if axiom not in self._demands:
             self.clock.progress(f"finding what {axiom.name} demands of a linear rule")
-            self._demands[axiom] = demands(axiom, self.roster, self.clock, constants=self.constants)
+            self._demands[axiom] = demands(axiom, self.scope, self.clock, constants=self.constants)
         return self._demands[axiom]
 
     def obstacles(self) -> dict[Axiom, str]:

@@ -14,6 +14,7 @@ from axioms.logic.claims import Claim, Comparison
 from axioms.logic.terms import ONE, Operation, Payoff, Variable
 from axioms.logic.valuation import Substitution, atoms, mentions_payoffs
 from axioms.parameters import Arguments, Kind, choices
+from axioms.scope import Scope
 from proofs.certificates.cases import Case, cases_at, symbols
 from proofs.reasoning.clock import Clock
 from proofs.reasoning.pools import Member
@@ -49,7 +50,7 @@ class Slot(NamedTuple):
 class Pattern:
     """A case whose premises are about games only. If `tight`, each ≥ in them must hold with =."""
 
-    def __init__(self, axiom: Axiom, case: Case, *, tight: bool) -> None:
+    def __init__(self, axiom: Axiom, case: Case, scope: Scope, *, tight: bool) -> None:
         self.axiom, self.case = axiom, case
         stated = [Constraint({}, ">") if c is False else c for c in case.conclusions]
         wanted = [constraint_of(c) if isinstance(c, Comparison) else c for c in stated]
@@ -64,6 +65,8 @@ class Pattern:
             for k, terms in enumerate(dividends(v).terms() for v in games)
             for c in range(self.rosters[k].everyone + 1)
         ]
+        if not scope.baseline:
+            equations += filter(None, (row_of(v.baseline) for v in case.games))
         inequalities: list[Constraint] = []
         self.other_premises: list[Claim] = []
         for premise in case.premises:
@@ -171,9 +174,9 @@ def is_linear(case: Case) -> bool:
     )
 
 
-def linear_cases(axiom: Axiom, roster: Roster, baseline: bool, clock: Clock) -> Iterator[Case]:
+def linear_cases(axiom: Axiom, roster: Roster, scope: Scope, clock: Clock) -> Iterator[Case]:
     """The cases that the search can use. Leaving some out can lose a proof, but not add one."""
-    general, reals = symbols(axiom, roster, baseline=baseline), axiom.named(Kind.REAL)
+    general, reals = symbols(axiom, roster, baseline=scope.baseline), axiom.named(Kind.REAL)
     for chosen in choices(axiom.parameters, roster):
         clock.left()
         permutations = [chosen[name] for name in axiom.named(Kind.PERMUTATION)]
@@ -183,4 +186,4 @@ def linear_cases(axiom: Axiom, roster: Roster, baseline: bool, clock: Clock) -> 
         if reals and not all(map(is_linear, found)):
             pinned = (dict(zip(reals, x, strict=True)) for x in product(*[_FACTORS] * len(reals)))
             found = [case for x in pinned for case in cases_at(axiom, general | chosen | x)]
-        yield from filter(is_linear, found)
+        yield from (c for c in found if is_linear(c) and all(map(scope.has_roster_of, c.games)))

@@ -44,6 +44,11 @@ class Member:
         terms = {c: number_of(self.terms[c]) for c in sorted(self.terms)}
         return Game(self.roster, Sparse(len(self.roster), terms))
 
+    def among(self, roster: Roster) -> "Member":
+        """The same game, joined by the other players of `roster` as null players."""
+        moved = {roster.mask(self.roster.members(c)): row for c, row in self.terms.items()}
+        return Member(roster, moved)
+
     def plus(self, other: "Member", times: Any = 1) -> "Member":
         terms = {carrier: dict(row) for carrier, row in self.terms.items()}
         for carrier, row in other.terms.items():
@@ -75,6 +80,10 @@ def general_game(roster: Roster) -> Member:
     """Each dividend is a symbol, and v(∅) = 0."""
     carriers = filter(None, size_order(len(roster)))
     return Member(roster, {c: {dividend_symbol(roster, c): UNIT} for c in carriers})
+
+
+def subgames(v: Member) -> list[Member]:
+    return [Member.of(v.game.restrict(S)) for S in v.game.coalitions() if S]
 
 
 def unanimity_basis(n: int) -> Basis:

@@ -1,14 +1,18 @@
 """What the three questions share: reading their input, and checking and telling their answers."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
 from axioms.catalog import AxiomLike, find_axiom
 from axioms.language import Axiom
+from axioms.logic.context import Unfollowable
+from axioms.scope import Scope
 from axioms.violation import argument_to_json
 from proofs.certificates import writing
+from proofs.certificates.cases import cases
 from proofs.certificates.reading import CASE_PLAYERS
 from proofs.certificates.verification import own, pure, stated, verify
 from proofs.certificates.writing import Json
@@ -46,11 +50,27 @@ def find_axioms(axioms: Iterable[AxiomLike] | AxiomLike) -> list[Axiom]:
     return list(found.values())
 
 
-def roster_of(players: int) -> Roster:
+def scope_of(players: int, universe: int | None = None) -> Scope:
     if type(players) is not int or players < 1:
         raise InputError(f"players is a whole number from 1, not {quoted(players)}")
-    PLAYERS.enforce(players)
-    return Roster.of(players)
+    if type(universe := players if universe is None else universe) is not int or universe < players:
+        raise InputError(f"universe is a whole number from {players}, not {quoted(universe)}")
+    PLAYERS.enforce(universe)
+    return Scope(players, Roster.of(universe))
+
+
+def relating_rosters(axioms: Sequence[Axiom], scope: Scope) -> list[Axiom]:
+    """The axioms that compare games of different players. A larger universe gives them more say."""
+
+    def relates(axiom: Axiom) -> bool:
+        with suppress(Unfollowable):
+            for roster in map(Roster.of, range(1, min(len(scope.everyone), 4) + 2)):
+                for case in cases(axiom, roster):
+                    if any(set(v.players) != set(roster.players) for v in case.games):
+                        return True
+        return False
+
+    return list(filter(relates, axioms))
 
 
 def checked(certificate: Json, axioms: Sequence[Axiom], clock: Clock) -> Json:
@@ -59,12 +79,12 @@ def checked(certificate: Json, axioms: Sequence[Axiom], clock: Clock) -> Json:
     return certificate
 
 
-def certified(argument: Argument, roster: Roster, clock: Clock) -> Json:
+def certified(argument: Argument, scope: Scope, clock: Clock) -> Json:
     """The checked certificate that v has its payoffs, or without a v, of a contradiction."""
     claim = {"kind": "contradiction"}
     if v := argument.games.get("v"):
         claim = writing.payoffs_claim("v", v, argument.payoffs())
-    return checked(argument.certificate(roster.players, claim), argument.axioms, clock)
+    return checked(argument.certificate(scope, claim), argument.axioms, clock)
 
 
 def effort(clock: Clock, search: Search | None, witnesses: Witnesses | None) -> list[str]:
@@ -88,18 +108,24 @@ class Answer(Explained):
 
     status: str
     axioms: Sequence[Axiom]
-    players: int
+    scope: Scope
     linear: bool = False
     """Whether the answer is about linear rules only."""
     certificate: Json | None = None
     searched: Sequence[str] = ()
     """If the status is `unknown`: what was tried."""
+    remarks: Sequence[str] = ()
+    """What a reader must know so as not to take the answer for more than it is."""
     vacuous: bool | None = False
     """Whether it is proved only because no rule has the axioms. None if that is not known."""
     basis = "This rests on exact linear algebra, and says nothing about rules that are not linear."
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.status}{self.among}, players={self.players}>"
+
+    @property
+    def players(self) -> int:
+        return int(self.scope.players)
 
     @property
     def among(self) -> str:
@@ -121,16 +147,16 @@ class Answer(Explained):
             "among": "linear rules" if self.linear else "all rules",
             "axioms": [axiom.name for axiom in self.axioms],
             "own_axioms": own(self.axioms),
-            "players": self.players,
+            **self.scope.to_json(),
             "vacuous": self.vacuous,
             "certified": self.certificate is not None,
             "searched": list(self.searched),
+            "remarks": list(self.remarks),
         }
 
-    def opening(self, finding: str, games: str = "v(∅) = 0") -> Iterator[Block]:
+    def opening(self, finding: str) -> Iterator[Block]:
         """The axioms, the games that they bind, and the answer."""
-        most = counted(self.players, "player")
-        yield Paragraph(f"Take these axioms, for all real games of up to {most} with {games}:")
+        yield Paragraph(f"Take these axioms, for all {self.scope.describe()}:")
         yield Bullets(list(map(stated, self.axioms)))
         tone = _OUTCOMES[self.status][1] if self.status in _OUTCOMES else "good"
         yield Paragraph([Mark(self.status + self.among, tone), f": {finding}"])
@@ -138,6 +164,7 @@ class Answer(Explained):
             yield Paragraph("This is vacuous: no such rule has them all.")
         elif self.vacuous is None:
             yield Paragraph("This may be vacuous: no rule was shown to have them all.")
+        yield from map(Paragraph, self.remarks)
         if self.searched:
             yield Bullets(list(self.searched))
 

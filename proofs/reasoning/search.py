@@ -10,6 +10,7 @@ from axioms.language import Axiom
 from axioms.logic.context import Unfollowable
 from axioms.logic.terms import ONE, Payoff
 from axioms.parameters import Kind, Vector
+from axioms.scope import Scope
 from proofs.certificates.cases import Assumptions, Case
 from proofs.reasoning import pools
 from proofs.reasoning.argument import Argument, in_pool, simplified
@@ -28,8 +29,8 @@ _MOST_GAMES = 2500
 class Search:
     """Looks for proofs from some axioms. `using` gives a search that shares the groundwork."""
 
-    def __init__(self, axioms: Sequence[Axiom], clock: Clock, *, baseline: bool = False) -> None:
-        self.axioms, self.clock, self.baseline = list(axioms), clock, baseline
+    def __init__(self, axioms: Sequence[Axiom], scope: Scope, clock: Clock) -> None:
+        self.axioms, self.scope, self.clock = list(axioms), scope, clock
         self.tried: list[int] = []
         """The size of each pool that was searched."""
         self._patterns: dict[Any, list[Pattern]] = {}
@@ -43,8 +44,8 @@ class Search:
         if (key := (axiom, roster.players, tight)) not in self._patterns:
             found = []
             with suppress(Unfollowable):
-                for case in linear_cases(axiom, roster, self.baseline, self.clock):
-                    pattern = Pattern(axiom, case, tight=tight)
+                for case in linear_cases(axiom, roster, self.scope, self.clock):
+                    pattern = Pattern(axiom, case, self.scope, tight=tight)
                     if pattern.satisfiable and (tight or pattern.inequalities):
                         found.append(pattern)
             self._patterns[key] = found
@@ -114,9 +115,10 @@ class Search:
             self.clock.left()
             for pattern in (p for axiom in axioms for p in self.patterns(axiom, v.roster)):
                 if pattern.rosters[0].players == v.roster.players:
-                    yield from (
-                        w for w in pattern.neighbours(v) if self.baseline or 0 not in w.terms
-                    )
+                    yield from filter(self.admits, pattern.neighbours(v))
+
+    def admits(self, v: Member) -> bool:
+        return self.scope.baseline or 0 not in v.terms
 
     def pools(self, seeds: Sequence[Member]) -> Iterator[Pool]:
         """Ever larger pools around some games, none of them twice."""
@@ -155,7 +157,11 @@ class Search:
         return Argument(pool, steps, v) if steps else None
 
     def first_derivation(self, v: Member) -> Argument | None:
-        found = (self.derivation(v, pool, self.facts(pool)) for pool in self.pools([v]))
+        """In a larger universe, null players may join `v`, and then any players may leave."""
+        tried: Iterator[Pool] = self.pools([v])
+        if len(v.roster) < len(self.scope.everyone):
+            tried = chain(tried, self.pools(pools.subgames(v.among(self.scope.everyone))))
+        found = (self.derivation(v, pool, self.facts(pool)) for pool in tried)
         return next(filter(None, found), None)
 
     def contradiction(self, pool: Pool, facts: Sequence[Fact] | None = None) -> Argument | None:
@@ -172,7 +178,11 @@ class Search:
             players = roster.among((1 << n) - 1)
             for worths, monotone in (range(2), n > 3), (range(-1 if n < 3 else 0, 3), n > 2):
                 self.clock.progress(f"listing small games of {counted(n, 'player')}")
-                pool = Pool(pools.small_games(players, worths, monotone=monotone))
+                games = list(pools.small_games(players, worths, monotone=monotone))
+                if self.scope.baseline and n <= 2:
+                    constant = Member(players, {0: {ONE: UNIT}})
+                    games += [v.plus(constant, shift) for v in games for shift in (1, -1)]
+                pool = Pool(games)
                 if len(pool) > _MOST_GAMES:
                     yield from self._contradictions_in_large(pool, players)
                 else:
@@ -205,6 +215,10 @@ class Search:
     def proof_of(self, axiom: Axiom, case: Case) -> Argument | None:
         """Steps that give the conclusions of one case of another axiom from its premises."""
         assumed = Assumptions(case.premises)
+        if not all(
+            self.scope.has_roster_of(v) and self.admits(simplified(v, assumed)) for v in case.games
+        ):
+            return None
         given = [case.arguments[name] for name in axiom.named(Kind.GAME)]
         seeds = Pool(simplified(v, assumed) for v in [*case.games, *given]).members
         seeds += [b.plus(a, -1) for a, b in combinations(seeds, 2) if a.key[0] == b.key[0]]

@@ -9,6 +9,7 @@ from typing import Any
 from axioms.catalog.partial_rules import declared_domain, specification
 from axioms.logic.context import Unfollowable
 from axioms.logic.terms import Variable, unknown
+from axioms.scope import Scope
 from proofs.certificates.cases import subrosters
 from proofs.reasoning.demands import Weight
 from proofs.reasoning.rows import Row, fraction, row_of
@@ -22,9 +23,9 @@ from shapley.representations.sparse import Sparse
 class LinearRule(rules.Rule):
     """A rule for the games among some players, given by its weights. It may have constants."""
 
-    def __init__(self, weights: Row, roster: Roster) -> None:
+    def __init__(self, weights: Row, scope: Scope) -> None:
         super().__init__(self._weigh)
-        self.roster, self.weights = roster, weights
+        self.scope, self.roster, self.weights = scope, scope.roster, weights
         self._by_players: dict[tuple[Player, ...], list[tuple[int, int, Fraction]]] = {}
         for (players, position, carrier), x in weights.items():
             self._by_players.setdefault(players, []).append((position, carrier, fraction(x)))
@@ -32,10 +33,9 @@ class LinearRule(rules.Rule):
         self.definition = ""
 
     def _weigh(self, v: Game) -> list[Worth]:
-        if v.players != tuple(i for i in self.roster.players if i in v.players):
-            raise OutsideDomainError(
-                f"this rule is for players among {quoted(self.roster.players)}"
-            )
+        if not self.scope.has_roster_of(v):
+            among = quoted(self.scope.everyone.players)
+            raise OutsideDomainError(f"this rule is for players among {among}")
         terms = dividends(v).terms() | {0: 1}
         paid: list[Worth] = [Fraction(0)] * len(v.players)
         for position, carrier, x in self._by_players.get(v.players, ()):

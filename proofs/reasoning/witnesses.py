@@ -8,6 +8,7 @@ from axioms.catalog.partial_rules import declared_domain, specification
 from axioms.evaluation import UndefinedError
 from axioms.language import Axiom
 from axioms.logic.context import Unfollowable
+from axioms.scope import Scope
 from axioms.verification.symbolic import Prover
 from axioms.violation import Violation
 from proofs.certificates.cases import subrosters
@@ -34,11 +35,11 @@ class Disagreement(NamedTuple):
 
 
 class Witnesses:
-    """For the games among some players. With `linear`, exact linear algebra stands for proof."""
+    """For the games of a scope. With `linear`, exact linear algebra stands for proof."""
 
-    def __init__(self, roster: Roster, clock: Clock, *, linear: bool = False) -> None:
-        self.roster, self.clock, self.linear = roster, clock, linear
-        self.algebra = LinearRules(roster, clock, constants=not linear)
+    def __init__(self, scope: Scope, clock: Clock, *, linear: bool = False) -> None:
+        self.scope, self.roster, self.clock, self.linear = scope, scope.roster, clock, linear
+        self.algebra = LinearRules(scope, clock, constants=not linear)
         self._provers: dict[rules.Rule, Prover] = {}
         self._verdicts: dict[tuple[rules.Rule, Axiom], Violation | bool] = {}
 
@@ -55,9 +56,9 @@ class Witnesses:
 
     def _decide(self, rule: rules.Rule, axiom: Axiom) -> Violation | bool:
         prover = self._provers.setdefault(rule, Prover(rule))
-        rosters = subrosters(self.roster)
+        rosters = subrosters(self.scope.everyone)
         if axiom.is_neutral and (type(rule) is rules.SizeWeighted or specification(rule)):
-            rosters = [Roster.of(n) for n in range(1, len(self.roster) + 1)]
+            rosters = [Roster.of(n) for n in range(1, len(self.scope.everyone) + 1)]
         deadline = self.clock.deadline - self.clock.left() / 2
         try:
             found = (prover.refute(axiom, r.players, deadline) for r in rosters)
@@ -85,7 +86,7 @@ class Witnesses:
         family = self.algebra.having(axioms)
         if not family.example:
             return
-        for rule, weights in linear_catalog(self.roster).items():
+        for rule, weights in linear_catalog(self.scope.everyone).items():
             if family.may_contain(weights) and self._has(rule, axioms):
                 yield rule
         sources: list[Iterable[Row]] = [family.members()]
@@ -95,7 +96,7 @@ class Witnesses:
             sources.append(family.outliers())
         for source in sources:
             for weights in islice(source, _MOST_SYNTHESISED):
-                if self._has(made := LinearRule(weights, self.roster), axioms):
+                if self._has(made := LinearRule(weights, self.scope), axioms):
                     yield made
 
     def among_others(self, axioms: Sequence[Axiom]) -> Iterator[rules.Rule]:

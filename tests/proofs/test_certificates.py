@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from axioms import AXIOMS, Rule
+from axioms.scope import Scope
 from proofs import derive, verify
 from proofs.certificates import writing
 from proofs.certificates.writing import by_axiom, by_step, statement
@@ -122,7 +123,9 @@ def test_any_bytes_get_a_clear_error(tmp_path_factory, data):
 
 def alone(steps, v, payoffs, **games):
     return verify(
-        writing.certificate(v.players, writing.payoffs_claim("v", v, payoffs), games, steps)
+        writing.certificate(
+            Scope.among(v.roster), writing.payoffs_claim("v", v, payoffs), games, steps
+        )
     )
 
 
@@ -148,12 +151,14 @@ def test_a_contradiction():
     floors = [by_axiom("individual-rationality", v="v", i=i) for i in v.players]
     step = {"shows": statement([], "≥", 2), "by": [*floors, by_axiom("efficiency", -1, v="v")]}
     claim = {"kind": "contradiction"}
-    assert "No rule" in str(verify(writing.certificate(v.players, claim, {"v": v}, [step])))
+    assert "No rule" in str(
+        verify(writing.certificate(Scope.among(v.roster), claim, {"v": v}, [step]))
+    )
     fine = {"v": unanimity_game(2, [1, 2])}
     harmless = step | {"shows": statement([], "≥", -1)}
     assert (
         "not a contradiction"
-        in verify(writing.certificate(v.players, claim, fine, [harmless])).fault
+        in verify(writing.certificate(Scope.among(v.roster), claim, fine, [harmless])).fault
     )
 
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 import pytest
 
 from axioms import Game, Player, Rule, all_of
+from axioms.scope import Scope
 from proofs import characterize, derive, implies, justify, verify
 from proofs.certificates import writing
 from proofs.certificates.writing import by_axiom, statement
@@ -45,7 +46,7 @@ def test_rounding_is_no_contradiction():
     thirds = [by_axiom("equal-in-floats", v="v", i=i) for i in v.players]
     gap = 10**9 - 3 * Fraction(1 / 3 * 10**9)
     step = {"shows": statement([], "=", -gap), "by": [*thirds, by_axiom("efficiency", -1, v="v")]}
-    forged = writing.certificate(v.players, {"kind": "contradiction"}, {"v": v}, [step])
+    forged = writing.certificate(Scope.among(v.roster), {"kind": "contradiction"}, {"v": v}, [step])
     assert gap
     assert not verify(forged, [equal_in_floats])
     assert justify(v, [equal_in_floats]).payoffs[1] == Fraction(10**9, 3)
@@ -53,10 +54,10 @@ def test_rounding_is_no_contradiction():
 
 
 def test_verify_names_players_that_are_not_1_to_n():
-    certificate = writing.implication([2, 3], "first-takes-all", [])
-    verification = verify(certificate, [first_takes_all])
-    assert "players among [2, 3]" in " ".join(str(verification).split())
-    assert verification.to_json()["own_axioms"] == ["first-takes-all"]
+    certificate = justify(Game.from_array([0, 5], players=[2]), [second_alone_gets_one]).certificate
+    verification = verify(certificate, [second_alone_gets_one])
+    assert "players among [2]" in " ".join(str(verification).split())
+    assert verification.to_json()["own_axioms"] == ["second-alone-gets-one"]
 
 
 def test_verify_shows_the_game_if_its_symbols_are_not_the_usual_ones():

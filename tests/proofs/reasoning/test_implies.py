@@ -6,9 +6,11 @@ import pytest
 
 from axioms import Claim, Game, Player, Rule, axiom, check
 from axioms import implies as if_then
+from axioms.scope import Scope
 from proofs import implies, verify
 from proofs.certificates import writing
 from shapley.errors import InputError, LimitError
+from shapley.players import Roster
 
 
 def ask(named, question, **options):
@@ -100,6 +102,10 @@ def swapping_cases(certificate):
     certificate["cases"][-2:] = certificate["cases"][:-3:-1]
 
 
+def heading(n):
+    return {"players": list(range(1, n + 1)), "scope": Scope.among(Roster.of(n)).to_json()}
+
+
 def claiming_the_converse(certificate):
     """The same steps, as if they showed that marginality implies strong monotonicity."""
     certificate.update(axioms=["marginality"])
@@ -122,7 +128,7 @@ def premise(certificate):
         (0, lambda c: c["cases"].pop(), "case 4 is missing"),
         (0, lambda c: c["cases"].clear(), "case 1 is missing"),
         (0, lambda c: c["cases"].append(c["cases"][0]), "one too many"),
-        (0, lambda c: c["players"].append(3), "case"),
+        (0, lambda c: c.update(heading(3)), "case"),
         (0, lambda c: c["cases"][-1].update(steps=[], games={}), "no step shows"),
         (0, lambda c: c["claim"].update(axiom="strong-monotonicity"), "no step shows"),
         (0, claiming_the_converse, "premise is not met"),
@@ -158,7 +164,9 @@ def test_a_weak_inequality_does_not_pass_for_a_strict_one(named):
 
 def test_a_premise_cannot_be_cited_outside_an_implication():
     step = {"shows": writing.statement([], ">", 0), "by": [writing.by_premise(1)]}
-    certificate = writing.certificate([1], {"kind": "contradiction"}, {}, [step])
+    certificate = writing.certificate(
+        Scope.among(Roster.of(1)), {"kind": "contradiction"}, {}, [step]
+    )
     assert "no premise 1" in verify(certificate).fault
 
 
@@ -166,7 +174,7 @@ def test_a_malformed_implication_is_bad_input(proofs):
     with pytest.raises(InputError, match="a case must be an object"):
         verify(proofs[0] | {"cases": [7]})
     with pytest.raises(LimitError):
-        verify(proofs[0] | {"players": list(range(30))})
+        verify(proofs[0] | heading(30))
 
 
 def test_checking_an_implication_needs_no_solver_and_no_prover(proofs, tmp_path):
