@@ -1,18 +1,16 @@
 """Domains: classes of games, each written once as both a predicate and a constraint."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from copy import copy
 from functools import wraps
 from itertools import count
-from typing import Any
+from typing import Any, Self, overload
 
 from axioms.language import Definition
-from axioms.logic.builtins import symbolic_builtins
-from axioms.logic.claims import Claim, all_of, any_of, as_claim
-from axioms.logic.context import Unfollowable
-from axioms.logic.paths import explore
-from axioms.parameters import Kind, unknowns
+from axioms.logic.claims import Claim, DivisionByWorth, all_of, any_of, as_claim, resolved
+from axioms.logic.context import Unfollowable, current
+from axioms.logic.paths import Mode
+from axioms.parameters import Kind, as_terms, fresh, unknowns
 from shapley import Game, rules
 from shapley.errors import InputError, ShapleyError
 from shapley.representations.table import Table
@@ -31,36 +29,55 @@ def is_known(v: Game) -> bool:
 class Domain(Definition):
     """The games for which some values of the other parameters make a claim true."""
 
-    def __init__(self, function: Callable[..., Claim], reference: str = "") -> None:
-        super().__init__(function, Kind.GAME, reference)
+    def __init__(
+        self, function: Callable[..., Claim], reference: str = "", *, neutral: bool = False
+    ) -> None:
+        super().__init__(function, Kind.GAME, reference, neutral=neutral)
         game, *others = self.parameters.values() or [None]
         if game is not Kind.GAME or not set(others) <= {Kind.REAL, Kind.VECTOR}:
             raise InputError(f"{self.name}: a domain takes a Game, then any Real or Vector")
 
+    @property
+    def parts(self) -> list["Domain"]:
+        """The domains of which this is the intersection."""
+        return [self]
+
     def constraint(self, v: Game) -> Claim:
         """A claim to assume about `v`. The other parameters are new unknowns in it."""
         wanted = {f"{k} {next(_fresh)}": kind for k, kind in list(self.parameters.items())[1:]}
-        witnesses = unknowns(wanted, v.roster).values()
-        with nullcontext() if is_known(v) else symbolic_builtins():
-            return any_of(
-                all_of([*path.conditions, claim])
-                for path in explore(lambda: as_claim(self.function(v, *witnesses)))
-                if (claim := self.claim_on(path)) is not None
-            )
+        witnesses = unknowns(wanted, v.roster)
+        if self.program.replica:
+            v = as_terms(v)
+        runs = self.program.explore(
+            lambda function: as_claim(function(v, *fresh(witnesses).values())), Mode(merges="any")
+        )
+        # Where the definition divides by 0, it does not say that the game belongs.
+        return any_of(
+            all_of([*run.conditions, resolved(run.result, False) if run.divisions else run.result])
+            for run in runs
+            if not isinstance(run.error, DivisionByWorth) and self.has_answer(run, run.result)
+        )
 
     def __call__(self, v: Game) -> Claim:
         """Whether `v` is in the domain. In an axiom, this is a claim like any other."""
         if is_known(v):
             return v in self
-        if len(self.parameters) > 1:
+        if any(len(part.parameters) > 1 for part in self.parts):
             raise InputError(f"{self.name} says that something exists: quantify over that instead")
         return self.constraint(v)
 
     def __contains__(self, v: Game) -> bool:
         if not is_known(v):
             return bool(self(v))
+        if len(self.parameters) == 1:
+            try:
+                return bool(as_claim(self.function(v)))
+            except ZeroDivisionError:
+                pass  # A premise may guard it, which only a run on terms can tell.
+            except Exception as error:
+                raise self.fault(error) from error
         try:
-            claim = self.constraint(v)
+            claim = (self if current.get() else self.refreshed()).constraint(v)
             if isinstance(claim, bool):
                 return claim
             from axioms.logic.feasibility import is_feasible
@@ -85,34 +102,61 @@ def _left_behind(v: Game) -> Claim:
 
 class Intersection(Domain):
     def __init__(self, first: Domain, second: Domain) -> None:
-        super().__init__(lambda v: all_of([first(v), second(v)]))
-        self.parts = first, second
+        super().__init__(_left_behind, neutral=first.is_neutral and second.is_neutral)
+        self._parts = [*first.parts, *second.parts]
         self.name = f"{first.name} and {second.name}"
+        self.definition = f"{first.definition} {second.definition}".strip()
 
     @property
-    def is_neutral(self) -> bool:
-        return all(part.is_neutral for part in self.parts)
+    def parts(self) -> list[Domain]:
+        return self._parts
+
+    def refreshed(self) -> Self:
+        self._parts = [part.refreshed() for part in self._parts]
+        return self
 
     def constraint(self, v: Game) -> Claim:
         return all_of(part.constraint(v) for part in self.parts)
 
+    def __contains__(self, v: Game) -> bool:
+        return all(v in part for part in self.parts)
 
-def domain(function: Callable[..., Claim]) -> Domain:
-    """Make a domain of a function of a game. Further parameters need only exist."""
-    return Domain(function)
+
+@overload
+def domain(function: Callable[..., Claim], /) -> Domain: ...
+@overload
+def domain(*, neutral: bool) -> Callable[[Callable[..., Claim]], Domain]: ...
+def domain(function: Callable[..., Claim] | None = None, /, *, neutral: bool = False) -> Any:
+    """Make a domain of a function of a game. Further parameters need only exist.
+
+    `neutral=True` declares that renaming the players changes nothing, as for an `axiom`.
+
+    >>> @domain
+    ... def profitable(v):
+    ...     return v(v.players) > 0
+    >>> Game.from_array([0, 1, 2, 10]) in profitable
+    True
+    """
+    return Domain(function) if function else lambda later: Domain(later, neutral=neutral)
 
 
 def defined_on(games: Domain | Callable[..., Claim]) -> Callable[[Any], Any]:
-    """Declare that a rule is only meant for these games. Its verdicts then say so."""
+    """Declare that a rule is only meant for these games. Its verdicts then say so.
+
+    If the rule has a domain already, it is meant for the games that lie in both.
+    """
 
     def declare(rule: Any) -> Any:
+        from axioms.catalog.partial_rules import declared_domain
+
         # The rule itself may be in use elsewhere, or in the catalog.
         declared: Any = (
             copy(rule)
             if isinstance(rule, rules.Rule)
             else wraps(rule)(lambda v, **options: rule(v, **options))
         )
-        declared.domain = games if isinstance(games, Domain) else Domain(games)
+        added = games if isinstance(games, Domain) else Domain(games)
+        declared.domain = added & own if (own := declared_domain(rule)) else added
         return declared
 
     return declare

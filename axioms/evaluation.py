@@ -2,18 +2,20 @@
 
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from axioms.domains import Domain, is_known
+from axioms.domains import is_known
 from axioms.language import Axiom, Instance, UnknownRule
-from axioms.logic.claims import all_of, implies
+from axioms.logic.claims import resolved
 from axioms.logic.context import Unfollowable, place
-from axioms.logic.paths import Path
-from axioms.logic.terms import Atom, Payoff
+from axioms.logic.paths import Mode, Run
+from axioms.logic.terms import Operation, Payoff
 from axioms.logic.valuation import Valuation
-from axioms.parameters import Arguments, Kind, choices, evaluated
-from axioms.rounding import tolerance
+from axioms.parameters import Arguments, Kind, as_terms, choices, evaluated
+from axioms.rounding import Untidy, tidy, tolerance
+from axioms.scope import Outside, Scope
 from axioms.violation import Breach, Violation, describe
 from shapley import Game, Payoffs, rules
 from shapley.errors import InputError, ShapleyError, quoted
@@ -38,7 +40,7 @@ class Observed(NamedTuple):
     tolerance: Fraction
 
 
-def observe(rule: rules.RuleFunction, v: Game) -> Observed:
+def observe(rule: rules.RuleFunction, v: Game, *, rounds: bool = False) -> Observed:
     try:
         # Payoffs that the library made exact may still have been through floats.
         with noting_floats() as floats:
@@ -62,47 +64,70 @@ def observe(rule: rules.RuleFunction, v: Game) -> Observed:
             raise InputError(f"{quoted(listed)} are not all numbers")
     except InputError as error:
         raise UndefinedError(v, f"returns no finite payoffs: {error}") from error
-    return Observed(payoffs, tolerance(v, payoffs, floats + returned_floats))
+    return Observed(payoffs, tolerance(v, payoffs, floats + returned_floats + [0.0] * rounds))
 
 
-class _Outside(BaseException):
-    """The axiom asked about a game outside the domain, so this case says nothing."""
+_MEASURING = Mode(merges="any", measures=True)
+_MOST_AS_TERMS = 10
 
 
 class Evaluator:
-    """Evaluates axioms for one rule, on a domain. The rule is asked once about each game."""
+    """Evaluates axioms for one rule, within a scope. The rule is asked once about each game.
+
+    With `rounds`, the rule is known to round, even if its payoffs are of an exact type.
+    """
+
+    doubts_terms = False
+    """Where nothing is rounded, a user's real function has the last word. With this, ours too."""
 
     def __init__(
-        self, rule: rules.RuleFunction, domain: Domain | None = None, *, baseline: bool = True
+        self, rule: rules.RuleFunction, scope: Scope = Scope(baseline=True), *, rounds: bool = False
     ) -> None:
-        self._rule, self._domain, self._baseline = rule, domain, baseline
+        self.rule, self.scope, self.rounds = rule, scope, rounds
         self._seen: dict[Game, Observed] = {}
+        self.evaluated = 0
+        """How many cases so far lay in the scope, and could be judged."""
 
     def admits(self, v: Game) -> bool:
-        return (self._baseline or v.baseline == 0) and (not self._domain or v in self._domain)
+        return self.scope.admits(v)
 
     def observe(self, v: Game) -> Observed:
         if v not in self._seen:
             if not self.admits(v):
-                raise _Outside
-            self._seen[v] = observe(self._rule, v)
+                raise Outside
+            self._seen[v] = observe(self.rule, v, rounds=self.rounds)
         return self._seen[v]
 
     def breach(self, axiom: Axiom, arguments: Arguments) -> Breach | None:
         """How the axiom fails for these arguments, if it surely does. Raises `UndefinedError`."""
-        try:
-            found = self._breach(axiom, arguments)
-        except _Outside:
-            return None
-        return (
-            found
-            if found and all(self.admits(arguments[v]) for v in axiom.named(Kind.GAME))
-            else None
-        )
+        games = (arguments[name] for name in axiom.named(Kind.GAME))
+        with suppress(Outside):
+            if all(v in self._seen or self.admits(v) for v in games):
+                found = self._judge(axiom, arguments)
+                self.evaluated += found is not None
+                return found if isinstance(found, Breach) else None
+        return None
 
-    def _breach(self, axiom: Axiom, arguments: Arguments) -> Breach | None:
-        valuation = Valuation({})
-        games: list[Game] = []
+    def _judge(self, axiom: Axiom, arguments: Arguments) -> Breach | bool | None:
+        """A breach, True if there is none beyond rounding, or None if there is no telling."""
+        try:
+            found, is_exact = self._on_terms(axiom, arguments)
+        except Unfollowable:
+            return self._on_numbers(axiom, arguments)
+        if is_exact and (self.doubts_terms or axiom.program.replica):
+            real = self._on_numbers(axiom, arguments)
+            return found if real is None or type(real) is type(found) else real
+        return found
+
+    def _on_terms(self, axiom: Axiom, arguments: Arguments) -> tuple[Breach | bool | None, bool]:
+        """Payoffs are unknowns with known values, so that the claim shows whose payoff is wrong.
+
+        The second answer is whether nothing was rounded.
+        """
+        valuation, games, given = Valuation({}), list[Game](), arguments
+        first = arguments[axiom.named(Kind.GAME)[0]]
+        if axiom.program.replica and len(first.players) <= _MOST_AS_TERMS:
+            given = as_terms(arguments)
 
         def apply_rule(k: int, game: Game) -> None:
             games.append(game if is_known(game) else evaluated(game, valuation))
@@ -112,38 +137,67 @@ class Evaluator:
                 if error:
                     valuation.errors[Payoff(k, position)] = error
 
-        def plainly(game: Game) -> Payoffs:
-            phi(game)
-            return Payoffs(game, self.observe(game).payoffs)
+        def call(function: Any) -> Instance:
+            phi = UnknownRule(apply_rule)
+            return Instance(axiom.about(phi, given, function), phi.calls)
 
-        # Payoffs stay unknowns with known values, so that the claim shows whose payoff is wrong.
-        phi = UnknownRule(apply_rule)
+        run = axiom.program.follow(call, Run(axiom.program.suited(_MEASURING), valuation))
+        if isinstance(run.error, UndefinedError):
+            raise run.error
+        instance = axiom.instance_on(run)
+        assert instance
+        if run.floats and games:  # A float may stand for a number that it does not quite hold.
+            slack = max(tolerance(game, [], list(run.floats)) for game in games)
+            _allow(valuation, slack)
+        is_exact = not (valuation.errors or run.rounds or run.floats)
+        if valuation.truth(instance.claim) is not False:
+            is_silent = (
+                run.divisions and valuation.truth(resolved(run.result.claim, False)) is False
+            )
+            return None if is_silent else True, is_exact
+        originals = {id(x): arguments[name] for name, x in given.items()}
+        calls = [c._replace(game=originals.get(id(c.game), c.game)) for c in instance.calls]
+        return Breach(axiom, arguments, Instance(instance.claim, calls), games, valuation), is_exact
+
+    def _on_numbers(self, axiom: Axiom, arguments: Arguments) -> Breach | bool | None:
+        """Run the real function. Float payoffs count only if they stand for simple fractions."""
+        valuation, games, rounded = Valuation({}), list[Game](), False
+
+        def note(k: int, game: Game) -> None:
+            nonlocal rounded
+            payoffs, error = self.observe(game)
+            games.append(game)
+            rounded |= bool(error)
+            valuation.values |= {Payoff(k, p): amount for p, amount in enumerate(payoffs)}
+
+        phi = UnknownRule(note, lambda game: self.observe(game).payoffs)
+        tidied = UnknownRule(paying=lambda game: tidy(*self.observe(game)))
         try:
-            path = Path(valuation, eager=False).follow(lambda: axiom.about(phi, arguments))
-        except Unfollowable:
-            path = Path(None, eager=False).follow(lambda: axiom.about(plainly, arguments))
-            if valuation.errors:
-                return None  # Bare floats: there is no telling a violation from rounding.
-        if isinstance(path.error, UndefinedError):
-            raise path.error
-        if (claim := axiom.claim_on(path)) is None:
+            if axiom.about(phi, arguments) or (rounded and axiom.about(tidied, arguments)):
+                return True
+        except (ZeroDivisionError, Untidy):
             return None
-        if path.floats and games:  # The axiom's own arithmetic may have rounded.
-            slack = max(tolerance(game, [], list(path.floats)) for game in games)
-            paid: list[Atom] = [atom for atom in valuation.values if isinstance(atom, Payoff)]
-            errors = {atom: max(slack, valuation.errors.get(atom, 0)) for atom in paid}
-            valuation = Valuation({atom: valuation.values[atom] for atom in paid}, errors)
-        claim = implies(all_of(path.conditions), claim)
-        if valuation.truth(claim) is not False:
-            return None
-        return Breach(axiom, arguments, Instance(claim, phi.calls), games, valuation)
+        except UndefinedError:
+            raise
+        except Exception as error:
+            raise axiom.fault(error) from error
+        return Breach(axiom, arguments, Instance(False, phi.calls), games, valuation)
+
+
+def _allow(valuation: Valuation, slack: Fraction) -> None:
+    """Let every payoff be off by at least so much."""
+    for atom in list(valuation.values):
+        if isinstance(atom, Payoff):
+            valuation.errors[atom] = max(slack, valuation.errors.get(atom, 0))
+        elif isinstance(atom, Operation):
+            del valuation.values[atom]  # Its error has to be worked out anew.
 
 
 def violations(
     axiom: Axiom, rule: Any, given: Sequence[Any], named: Mapping[str, Any]
 ) -> Iterator[Violation]:
     """See `Axiom.violations`."""
-    arguments = _bind(axiom, given, named)
+    arguments = _bind(axiom.refreshed(), given, named)
     first: Game = arguments[axiom.named(Kind.GAME)[0]]
     is_rule = isinstance(rule, str) or callable(rule)
     phi = rules.find(rule) if is_rule else _paying(rule, first, axiom)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import accumulate, permutations, product
 from typing import Any, TypeAlias
 
-from axioms.logic.terms import Atom, Variable, unknown
+from axioms.logic.terms import Atom, Variable, term, unknown
 from axioms.logic.valuation import Valuation
 from shapley import Game, Payoffs, rules
 from shapley.errors import InputError
@@ -53,9 +53,11 @@ _ANNOTATIONS: Sequence[tuple[object, Kind]] = [
 
 
 def parameters_of(definition: Callable[..., Any], first: Kind) -> dict[str, Kind]:
-    """The kind of each parameter. The first needs no annotation."""
+    """The kind of each parameter. The first needs no annotation. One with a default is constant."""
     found: dict[str, Kind] = {}
     for name, parameter in inspect.signature(definition).parameters.items():
+        if parameter.default is not parameter.empty:
+            continue
         written = parameter.annotation
         written = written.rpartition(".")[2] if isinstance(written, str) else written
         kinds = [kind for annotation, kind in _ANNOTATIONS if annotation == written]
@@ -94,6 +96,20 @@ def evaluated(argument: Any, valuation: Valuation) -> Any:
     if isinstance(argument, dict):
         return {key: evaluated(entry, valuation) for key, entry in argument.items()}
     return valuation.value(argument) if isinstance(argument, Fraction) else argument
+
+
+def fresh(arguments: Arguments) -> Arguments:
+    """Vectors and permutations are copied, so that no call sees what another did to them."""
+    return {name: dict(x) if isinstance(x, dict) else x for name, x in arguments.items()}
+
+
+def as_terms(argument: Any) -> Any:
+    """An argument with its numbers as terms, which know of rounding and of division by 0."""
+    if isinstance(argument, Game):
+        return Game(argument.roster, Table.of(list(map(term, argument.worths()))))
+    if isinstance(argument, dict):
+        return {key: as_terms(entry) for key, entry in argument.items()}
+    return term(argument) if isinstance(argument, Fraction) else argument
 
 
 def assignment(parameters: Parameters, arguments: Arguments) -> dict[Atom, Fraction]:

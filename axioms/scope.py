@@ -11,6 +11,13 @@ from shapley.errors import quoted
 from shapley.players import Roster
 
 
+class Outside(BaseException):
+    """An axiom asked about a game outside the scope, so this case says nothing.
+
+    It is no `Exception`, so that the axiom's own `except Exception` lets it pass.
+    """
+
+
 @dataclass(frozen=True)
 class Scope:
     """The prover, the search, the certificate, the checker and the printed claim all hold one.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from os import PathLike
 from typing import Any, Literal
 
@@ -227,7 +228,7 @@ class Game(Explained):
 
 
 def _literal(worth: Worth) -> object:
-    if hasattr(worth, "free_symbols"):
+    if type(worth) is not Fraction:
         return worth
     return worth.numerator if worth.denominator == 1 else str(worth)
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from decimal import Context, Decimal
@@ -20,6 +20,7 @@ _DECIMAL = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE]([+-]?\d+))?", re.ASC
 
 
 _float_reader: ContextVar[Callable[[Any], Fraction] | None] = ContextVar("reader", default=None)
+_noted: ContextVar[list[Any] | None] = ContextVar("noted", default=None)
 
 
 def held_fraction(value: Any) -> Fraction:
@@ -43,16 +44,27 @@ def reading_floats(reader: Callable[[Any], Fraction]) -> Iterator[None]:
 
 @contextmanager
 def noting_floats() -> Iterator[list[Any]]:
-    """A list that gets one float of each type that is made exact meanwhile."""
+    """A list that gets one rounded number of each type that is made exact meanwhile.
+
+    Besides floats, those are decimals and sympy's floats.
+    """
     noted: list[Any] = []
 
     def note(value: Any) -> Fraction:
-        if type(value) not in map(type, noted):
-            noted.append(value)
+        _note_rounded(value)
         return held_fraction(value)
 
-    with reading_floats(note):
-        yield noted
+    token = _noted.set(noted)
+    try:
+        with reading_floats(note):
+            yield noted
+    finally:
+        _noted.reset(token)
+
+
+def _note_rounded(value: Any) -> None:
+    if (noted := _noted.get()) is not None and type(value) not in map(type, noted):
+        noted.append(value)
 
 
 class Symbolic:
@@ -67,6 +79,25 @@ class Symbolic:
     def factorial(self) -> Worth:
         raise NotImplementedError
 
+    def as_fraction(self) -> Worth:
+        """The same number, once it has been made exact."""
+        raise NotImplementedError
+
+    def largest(self, numbers: Sequence[Worth]) -> Worth:
+        """The maximum of some numbers, without asking which of them it is."""
+        raise NotImplementedError
+
+
+def largest(numbers: Iterable[Worth]) -> Worth:
+    """As `max`, but unknown numbers give one unknown in place of a branch for each."""
+    listed = list(numbers)
+    unknown = next((x for x in listed if isinstance(x, Symbolic)), None)
+    return max(listed) if unknown is None else unknown.largest(listed)
+
+
+def least(numbers: Iterable[Worth]) -> Worth:
+    return -largest(-x for x in numbers)
+
 
 def exact(value: object) -> Worth:
     """The exact number that `value` holds. Symbols pass through.
@@ -74,11 +105,15 @@ def exact(value: object) -> Worth:
     >>> exact("0.1"), exact("-7/3"), exact(0.375)
     (Fraction(1, 10), Fraction(-7, 3), Fraction(3, 8))
     """
-    if type(value) is Fraction or isinstance(value, Symbolic):
+    if type(value) is Fraction:
         return value
+    if isinstance(value, Symbolic):
+        return value.as_fraction()
     if type(value) is int:
         return Fraction(value)
     if isinstance(value, str | Decimal):
+        if isinstance(value, Decimal):
+            _note_rounded(value)
         return parse_number(str(value))
     if isinstance(value, Rational):
         return Fraction(int(value.numerator), int(value.denominator))
@@ -100,7 +135,10 @@ def _exact_expression(expression: Any) -> Worth:
         sympy.nan, sympy.oo, -sympy.oo, sympy.zoo, sympy.I
     ):
         raise InputError(f"{quoted(expression)} is not a finite real number")
-    return exact(sympy.Rational(expression)) if expression.is_Float else expression
+    if not expression.is_Float:
+        return expression
+    _note_rounded(expression)
+    return exact(sympy.Rational(expression))
 
 
 def parse_number(text: str) -> Fraction:
@@ -144,7 +182,8 @@ def intended_fraction(constant: float) -> Fraction:
     near = held.limit_denominator(10**8)
     simple = 0 < abs(near.numerator) * near.denominator <= 10**10
     # 1 − 0.95 is as far from 1/20 as 0.95 is from 19/20, which is many of its own ulps.
-    reach = max(4 * math.ulp(constant), math.ulp(1) if near.denominator <= 1000 else 0)
+    ulps = 32 if abs(near.numerator) * near.denominator <= 10**8 else 4
+    reach = max(ulps * math.ulp(constant), math.ulp(1) if near.denominator <= 1000 else 0)
     return near if simple and abs(near - held) <= reach else held
 
 

@@ -86,13 +86,15 @@ DomainLike = str | Domain | Callable[..., Any]
 def find_axiom(axiom: AxiomLike) -> Axiom:
     """An axiom from its catalog name, from `file.py:name` or `module:name`, or from a function."""
     found = lookup(axiom, AXIOMS, "axiom") if isinstance(axiom, str) else axiom
-    return found if isinstance(found, Axiom) else Axiom(_function(found, "an axiom"))
+    return found.refreshed() if isinstance(found, Axiom) else Axiom(_function(found, "an axiom"))
 
 
 def find_domain(domain: DomainLike) -> Domain:
     """A domain, found as an axiom is."""
     found = lookup(domain, DOMAINS, "domain") if isinstance(domain, str) else domain
-    return found if isinstance(found, Domain) else Domain(_function(found, "a domain"))
+    if isinstance(found, Domain):
+        return found.refreshed()
+    return Domain(_function(found, "a domain"))
 
 
 def _function(found: Any, kind: str) -> Any:

@@ -14,7 +14,7 @@ from shapley import Game
 from shapley.players import Player
 
 
-@axiom(reference="Shapley 1953")
+@axiom(reference="Shapley 1953", neutral=True)
 def efficiency(phi: Rule, v: Game) -> Claim:
     """The payoffs and the baseline add up to the worth of everyone together."""
     paid: Real = sum(phi(v).values(), Real(0))
@@ -22,33 +22,33 @@ def efficiency(phi: Rule, v: Game) -> Claim:
     return paid == to_share
 
 
-@axiom(reference="von Neumann and Morgenstern 1944")
+@axiom(reference="von Neumann and Morgenstern 1944", neutral=True)
 def individual_rationality(phi: Rule, v: Game, i: Player) -> Claim:
     """No player is paid less than they are worth alone."""
     paid: Real = phi(v)[i]
     return paid >= alone(v)[i]
 
 
-@axiom(reference="Young 1985")
+@axiom(reference="Young 1985", neutral=True)
 def core_selection(phi: Rule, v: Game, x: Vector) -> Claim:
     """If any payoffs x are in the core, then so are the rule's."""
     return implies(in_core(v, x), in_core(v, phi(v)))
 
 
-@axiom(reference="Kalai and Samet 1987")
+@axiom(reference="Kalai and Samet 1987", neutral=True)
 def positivity(phi: Rule, v: Game, i: Player) -> Claim:
     """In a monotone game, nobody is paid less than 0."""
     return implies(monotone(v), phi(v)[i] >= 0)
 
 
-@axiom(reference="Hart and Mas-Colell 1989")
+@axiom(reference="Hart and Mas-Colell 1989", neutral=True)
 def standardness(phi: Rule, v: Game, i: Player) -> Claim:
     """Each of two players gets their own worth and half of the surplus."""
     surplus = v(v.players) - v.baseline - sum(alone(v).values())
     return len(v.players) != 2 or phi(v)[i] == alone(v)[i] + surplus / 2
 
 
-@axiom(reference="Peleg and Sudhölter 2007")
+@axiom(reference="Peleg and Sudhölter 2007", neutral=True)
 def inessential_game(phi: Rule, v: Game, i: Player) -> Claim:
     """If every coalition is worth the sum of its members, each gets their own worth."""
     return implies(equal(v.less_baseline(), additive(alone(v))), phi(v)[i] == alone(v)[i])

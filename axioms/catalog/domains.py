@@ -7,7 +7,7 @@ from axioms.vocabulary import at_least, in_core
 from shapley import Game
 
 
-@domain
+@domain(neutral=True)
 def _all(v: Game) -> Claim:
     """Every game with real worths."""
     return True
@@ -16,13 +16,13 @@ def _all(v: Game) -> Claim:
 all_games: Domain = _all
 
 
-@domain
+@domain(neutral=True)
 def monotone(v: Game) -> Claim:
     """No coalition loses by growing: v(S + i) ≥ v(S)."""
     return all_of(at_least(v.given([i]), v.without([i])) for i in v.players)
 
 
-@domain
+@domain(neutral=True)
 def superadditive(v: Game) -> Claim:
     """Disjoint coalitions do not lose by merging: v(S ∪ T) ≥ v(S) + v(T)."""
     u = v.less_baseline()
@@ -34,7 +34,7 @@ def superadditive(v: Game) -> Claim:
     )
 
 
-@domain
+@domain(neutral=True)
 def convex(v: Game) -> Claim:
     """Marginal contributions grow with the coalition joined."""
     return all_of(
@@ -44,7 +44,7 @@ def convex(v: Game) -> Claim:
     )
 
 
-@domain
+@domain(neutral=True)
 def simple(v: Game) -> Claim:
     """A monotone game in which each coalition wins (1) or loses (0), and everyone together wins."""
     u = v.less_baseline()
@@ -52,7 +52,7 @@ def simple(v: Game) -> Claim:
     return all_of([u(v.players) == 1, monotone(v), all_of(outcomes)])
 
 
-@domain
+@domain(neutral=True)
 def balanced(v: Game, x: Vector) -> Claim:
     """The core is not empty."""
     return in_core(v, x)

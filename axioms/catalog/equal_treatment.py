@@ -8,20 +8,20 @@ from shapley import Game
 from shapley.players import Player
 
 
-@axiom(reference="Young 1985")
+@axiom(reference="Young 1985", neutral=True)
 def symmetry(phi: Rule, v: Game, i: Player, j: Player) -> Claim:
     """Two players who contribute the same everywhere are paid the same."""
     return i == j or implies(interchangeable(v, i, j), phi(v)[i] == phi(v)[j])
 
 
-@axiom(reference="Shapley 1953")
+@axiom(reference="Shapley 1953", neutral=True)
 def anonymity(phi: Rule, v: Game, pi: Permutation) -> Claim:
     """When players trade roles, they trade payoffs."""
     before, after = phi(v), phi(v.permute(pi))
     return all_of(after[pi[i]] == before[i] for i in v.players)
 
 
-@axiom(reference="Maschler and Peleg 1966")
+@axiom(reference="Maschler and Peleg 1966", neutral=True)
 def desirability(phi: Rule, v: Game, i: Player, j: Player) -> Claim:
     """A player who is at least as useful as another everywhere is paid at least as much."""
     return i == j or implies(
@@ -29,14 +29,14 @@ def desirability(phi: Rule, v: Game, i: Player, j: Player) -> Claim:
     )
 
 
-@axiom(reference="van den Brink 2001")
+@axiom(reference="van den Brink 2001", neutral=True)
 def fairness(phi: Rule, v: Game, w: Game, i: Player, j: Player) -> Claim:
     """Adding a game in which two players are interchangeable changes their payoffs equally."""
     before, after = phi(v), phi(v + w)
     return i == j or implies(interchangeable(w, i, j), after[i] - before[i] == after[j] - before[j])
 
 
-@axiom(reference="Casajus 2011")
+@axiom(reference="Casajus 2011", neutral=True)
 def differential_marginality(phi: Rule, v: Game, w: Game, i: Player, j: Player) -> Claim:
     """The difference in two players' pay depends only on the differences in their contributions."""
 
@@ -48,7 +48,7 @@ def differential_marginality(phi: Rule, v: Game, w: Game, i: Player, j: Player) 
     )
 
 
-@axiom(reference="Myerson 1980")
+@axiom(reference="Myerson 1980", neutral=True)
 def balanced_contributions(phi: Rule, v: Game, i: Player, j: Player) -> Claim:
     """What i loses when j leaves is what j loses when i leaves."""
     return i == j or phi(v)[i] - phi(v.without(j))[i] == phi(v)[j] - phi(v.without(i))[j]

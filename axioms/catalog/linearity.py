@@ -7,21 +7,21 @@ from axioms.vocabulary import additive
 from shapley import Game
 
 
-@axiom(reference="Shapley 1953")
+@axiom(reference="Shapley 1953", neutral=True)
 def additivity(phi: Rule, v: Game, w: Game) -> Claim:
     """The payoffs of a sum of games are the sums of the payoffs."""
     together = phi(v + w)
     return all_of(together[i] == phi(v)[i] + phi(w)[i] for i in v.players)
 
 
-@axiom(reference="Weber 1988")
+@axiom(reference="Weber 1988", neutral=True)
 def homogeneity(phi: Rule, v: Game, c: Real) -> Claim:
     """Scaling a game by any real number scales the payoffs."""
     scaled = phi(c * v)
     return all_of(scaled[i] == c * phi(v)[i] for i in v.players)
 
 
-@axiom(reference="Peleg and Sudhölter 2007")
+@axiom(reference="Peleg and Sudhölter 2007", neutral=True)
 def covariance(phi: Rule, v: Game, a: Real, b: Vector) -> Claim:
     """A change of unit and a fixed side payment to each player pass through to the payoffs."""
     changed = phi(a * v + additive(b))

@@ -14,19 +14,19 @@ from shapley import Game, rules
 from shapley.rules.nonlinear import concessions, gaps
 
 
-@domain
+@domain(neutral=True)
 def nonzero_banzhaf_total(v: Game) -> Claim:
     """The Banzhaf payoffs do not add up to 0."""
     return sum(rules.banzhaf(v).values()) != 0
 
 
-@domain
+@domain(neutral=True)
 def nonzero_stand_alone_total(v: Game) -> Claim:
     """The players' own worths do not add up to 0."""
     return sum(alone(v).values()) != 0
 
 
-@domain
+@domain(neutral=True)
 def quasi_balanced(v: Game) -> Claim:
     """Minimal rights are at most utopia payoffs, and v(N) lies between their totals."""
     gap = gaps(v)
@@ -34,7 +34,7 @@ def quasi_balanced(v: Game) -> Claim:
     return all_of([*(c >= 0 for c in most), sum(most) >= gap(v.players)])
 
 
-@domain
+@domain(neutral=True)
 def with_imputations(v: Game) -> Claim:
     """There is enough for each to get their own worth: Σ v({i}) ≤ v(N)."""
     to_share: Real = v(v.players) - v.baseline

@@ -8,25 +8,25 @@ from shapley import Game
 from shapley.players import Player
 
 
-@axiom(reference="Shapley 1953")
+@axiom(reference="Shapley 1953", neutral=True)
 def null_player(phi: Rule, v: Game, i: Player) -> Claim:
     """A player who never adds anything is paid 0."""
     return implies(is_null(v, i), phi(v)[i] == 0)
 
 
-@axiom(reference="Shapley 1953")
+@axiom(reference="Shapley 1953", neutral=True)
 def dummy_player(phi: Rule, v: Game, i: Player) -> Claim:
     """A player who always adds just their own worth is paid that worth."""
     return implies(equal(v.marginals(i), alone(v)[i]), phi(v)[i] == alone(v)[i])
 
 
-@axiom(reference="van den Brink 2007")
+@axiom(reference="van den Brink 2007", neutral=True)
 def nullifying_player(phi: Rule, v: Game, i: Player) -> Claim:
     """A player with whom every coalition is worth nothing is paid 0."""
     return implies(equal(v.given(i), v.baseline), phi(v)[i] == 0)
 
 
-@axiom(reference="Casajus and Huettner 2014")
+@axiom(reference="Casajus and Huettner 2014", neutral=True)
 def dummifying_player(phi: Rule, v: Game, i: Player) -> Claim:
     """A player with whom every coalition is just the sum of its members is paid their own worth."""
     return implies(
@@ -34,7 +34,7 @@ def dummifying_player(phi: Rule, v: Game, i: Player) -> Claim:
     )
 
 
-@axiom(reference="Nowak and Radzik 1994")
+@axiom(reference="Nowak and Radzik 1994", neutral=True)
 def a_null_player(phi: Rule, v: Game, i: Player) -> Claim:
     """A player whose coalitions all have a mean marginal contribution of 0 is paid 0."""
     return implies(
@@ -43,7 +43,7 @@ def a_null_player(phi: Rule, v: Game, i: Player) -> Claim:
     )
 
 
-@axiom(reference="Derks and Haller 1999")
+@axiom(reference="Derks and Haller 1999", neutral=True)
 def null_player_out(phi: Rule, v: Game, i: Player) -> Claim:
     """When a null player leaves, nobody else's payoff changes."""
     after = phi(v.without(i))

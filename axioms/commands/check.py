@@ -1,25 +1,46 @@
 """`shapley check`."""
 
-from typing import Unpack
+from typing import Any, Unpack
 
 import click
 
 from axioms.commands.options import scope_options
 from axioms.verification import checking
 from axioms.verification.deciding import DEFAULT_PLAYERS
+from axioms.verification.formula import ProvedFormula
 from axioms.verification.verdict import Verdicts
 from shapley.commands.common import progress, reporting
+from shapley.document import Document, Paragraph, Section
+
+
+class _WithFormula(Verdicts):
+    @property
+    def _formula(self) -> ProvedFormula | None:
+        return next((verdict.formula for verdict in self if verdict.formula), None)
+
+    def document(self) -> Document:
+        title, blocks = super().document()
+        missing = [Paragraph("There is none: no axiom was proved from the rule's own code.")]
+        shown = list(self._formula.blocks()) if self._formula else missing
+        return Document(title, [*blocks, Section("The formula that was proved", shown)])
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {"formula": self._formula and self._formula.to_json()}
 
 
 @click.command()
 @click.argument("rule")
 @click.argument("axioms", nargs=-1)
 @scope_options(DEFAULT_PLAYERS)
+@click.option("--formula", is_flag=True, help="Also show the formula that was proved.")
 @reporting
-def check(rule: str, axioms: tuple[str, ...], **scope: Unpack[checking.Scope]) -> Verdicts:
+def check(
+    rule: str, axioms: tuple[str, ...], formula: bool, **scope: Unpack[checking.Options]
+) -> Verdicts:
     """Prove that RULE has the AXIOMS, or show the smallest counterexample.
 
     Each is a name from `shapley list`, or file.py:name. The default axioms are Young's three.
     """
     with progress() as report:
-        return checking.check(rule, axioms, progress=report, **scope)
+        verdicts = checking.check(rule, axioms, progress=report, **scope)
+    return _WithFormula(verdicts) if formula else verdicts

@@ -7,7 +7,7 @@ import click
 
 from axioms.commands.options import scope_options
 from axioms.verification import sweep
-from axioms.verification.checking import Scope
+from axioms.verification.checking import Options
 from shapley.commands.common import progress, reporting
 
 
@@ -20,7 +20,7 @@ from shapley.commands.common import progress, reporting
 )
 @reporting
 def table(
-    rules: tuple[str, ...], axioms: tuple[str, ...], jobs: int, **scope: Unpack[Scope]
+    rules: tuple[str, ...], axioms: tuple[str, ...], jobs: int, **scope: Unpack[Options]
 ) -> sweep.VerdictTable:
     """Check RULES against axioms; by default, the 13 linear rules against every axiom."""
     with progress() as report:

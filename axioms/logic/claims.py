@@ -28,16 +28,30 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
 OPPOSITE = {"=": "≠", "≠": "=", "≥": "<", "<": "≥", "≤": ">", ">": "≤"}
 
 
+class DivisionByWorth(ZeroDivisionError):
+    """The divisor is 0 in this game, and need not be in another."""
+
+
 class Statement:
-    """A claim whose truth depends on unknowns. Using it in an `if` explores both branches."""
+    """A claim whose truth depends on unknowns. Using it in an `if` explores both branches.
+
+    For anything else that a bool can do, it is decided first.
+    """
 
     __slots__ = ()
 
     def __bool__(self) -> bool:
-        run = current.get()
-        return run.decide(self) if run else give_up("branches on an unknown number")
+        if not (run := current.get()):
+            give_up("branches on an unknown number")
+        if not run.divisions:
+            return run.decide(self)
+        if (truth := decided(self)) is None:
+            raise (ZeroDivisionError if is_certainly_undefined(self) else DivisionByWorth)
+        return truth
 
     def __eq__(self, other: Any) -> Any:
+        if not isinstance(other, bool | Statement):
+            return bool(self) == other
         return all_of([implies(self, other), implies(other, self)])
 
     def __ne__(self, other: Any) -> Any:
@@ -49,26 +63,37 @@ class Statement:
     def __or__(self, other: "Claim") -> "Claim":
         return any_of([self, other])
 
-    def __int__(self) -> int:
-        return int(bool(self))
+    __rand__, __ror__ = __and__, __or__
 
-    def __add__(self, other: Any) -> Any:
-        return int(self) + other
-
-    def __mul__(self, other: Any) -> Any:
-        return int(self) * other
-
-    __rand__, __ror__, __radd__, __rmul__ = __and__, __or__, __add__, __mul__
+    def __repr__(self) -> str:
+        run = current.get()
+        return run.mark("turns a claim into text") if run else f"<Claim {self.key()}>"
 
     def key(self) -> Hashable:
         """Equal for statements that are written alike."""
         raise NotImplementedError
 
 
+def _as_on_a_bool(name: str) -> Callable[..., Any]:
+    def method(*arguments: Any) -> Any:
+        truth, *others = (bool(x) if isinstance(x, Statement) else x for x in arguments)
+        if not others or name == "format":
+            return getattr(truth, f"__{name}__")(*others)
+        operands = (others[0], truth) if name.startswith("r") else (truth, others[0])
+        return getattr(operator, name.removeprefix("r"))(*operands)
+
+    return method
+
+
+_ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "xor")
+_CONVERSIONS = ("int", "index", "float", "hash", "neg", "pos", "abs", "invert", "format")
+for _name in (*_ARITHMETIC, *(f"r{x}" for x in _ARITHMETIC), *_CONVERSIONS, "lt", "le", "gt", "ge"):
+    setattr(Statement, f"__{_name}__", _as_on_a_bool(_name))
+
 Claim: TypeAlias = bool | Statement
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Comparison(Statement):
     sign: str
     left: "Term"
@@ -79,7 +104,7 @@ class Comparison(Statement):
         return self.sign, self.difference.key()
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Junction(Statement):
     parts: tuple[Statement, ...]
 
@@ -95,7 +120,7 @@ class AnyOf(Junction):
     __slots__ = ()
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Implies(Statement):
     premise: Statement
     conclusion: Claim
@@ -103,6 +128,16 @@ class Implies(Statement):
     def key(self) -> Hashable:
         then = self.conclusion
         return "Implies", self.premise.key(), then.key() if isinstance(then, Statement) else then
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Undefined(Statement):
+    """A comparison with the result of a division by 0. It is neither true nor false."""
+
+    certain: bool
+
+    def key(self) -> Hashable:
+        return "Undefined"
 
 
 def as_claim(value: object) -> Claim:
@@ -155,7 +190,58 @@ def not_(claim: Claim) -> Claim:
             return all_of(map(not_, parts))
         case Implies(premise, conclusion):
             return all_of([premise, not_(conclusion)])
+        case Undefined():
+            return claim
     return not claim
+
+
+def leaves(claim: Claim) -> Iterator[Claim]:
+    """The parts that no connective takes apart."""
+    if isinstance(claim, Junction | Implies):
+        for part in (
+            claim.parts if isinstance(claim, Junction) else (claim.premise, claim.conclusion)
+        ):
+            yield from leaves(part)
+    else:
+        yield claim
+
+
+def comparisons(claim: Claim) -> Iterator[Comparison]:
+    return (leaf for leaf in leaves(claim) if isinstance(leaf, Comparison))
+
+
+def is_certainly_undefined(claim: Claim) -> bool:
+    return any(isinstance(leaf, Undefined) and leaf.certain for leaf in leaves(claim))
+
+
+def resolved(claim: Claim, undefined: bool) -> Claim:
+    """Whether the claim is not false or, with `undefined=False`, whether it is true.
+
+    This is Kleene's logic of three values: an undefined part counts only where it matters.
+    """
+    match claim:
+        case Undefined():
+            return undefined
+        case All(parts):
+            return all_of(resolved(part, undefined) for part in parts)
+        case AnyOf(parts):
+            return any_of(resolved(part, undefined) for part in parts)
+        case Implies(premise, conclusion):
+            return implies(resolved(premise, not undefined), resolved(conclusion, undefined))
+    return claim
+
+
+def decided(claim: Any) -> bool | None:
+    """The truth of anything in this run, or None if a division by 0 leaves it undefined."""
+    run = current.get()
+    if not (run and isinstance(claim, Statement)):
+        return bool(claim)
+
+    def holds(undefined: bool) -> bool:
+        question = resolved(claim, undefined)
+        return run.decide(question) if isinstance(question, Statement) else question
+
+    return True if holds(False) else None if holds(True) else False
 
 
 def conjuncts(claim: Claim) -> tuple[Claim, ...]:

@@ -3,11 +3,11 @@
 import sys
 from contextvars import ContextVar
 from pathlib import Path
-from types import FrameType
-from typing import TYPE_CHECKING, NoReturn, Protocol
+from types import CodeType
+from typing import TYPE_CHECKING, NoReturn
 
 if TYPE_CHECKING:
-    from axioms.logic.claims import Statement
+    from axioms.logic.paths import Run
 
 
 class Unfollowable(BaseException):
@@ -17,31 +17,33 @@ class Unfollowable(BaseException):
     """
 
 
-class Run(Protocol):
-    eager: bool
-    """Whether comparisons are decided at once, as a rule expects, or give claims."""
-    obstacle: Unfollowable | None
-
-    def decide(self, claim: "Statement") -> bool: ...
+class RoundingDecides(Unfollowable):
+    """A real run may take another branch, or reach another whole number, than the formula does."""
 
 
-current: ContextVar[Run | None] = ContextVar("current", default=None)
+current: "ContextVar[Run | None]" = ContextVar("current", default=None)
 
 
-def package_of(frame: FrameType) -> str:
-    return str(frame.f_globals.get("__name__")).partition(".")[0]
-
-
-def give_up(what: str) -> NoReturn:
-    """End the run. It stays spoiled even if the code catches the exception and carries on."""
-    frame = sys._getframe(1)
-    libraries = {"shapley", "axioms", "numpy", "sympy", "scipy", *sys.stdlib_module_names}
-    while package_of(frame) in libraries and frame.f_back:
+def here() -> str:
+    """The line of the user's code that is running, as " (file, line)". Without one, nothing."""
+    run, frame = current.get(), sys._getframe(1)
+    while run and frame.f_back:
         frame = frame.f_back
-    obstacle = Unfollowable(f"{what} ({place(frame.f_code.co_filename, frame.f_lineno)})")
+        if frame.f_code in run.codes:
+            return f" ({place(frame.f_code.co_filename, frame.f_lineno)})"
+    return ""
+
+
+def give_up(what: str, kind: type[Unfollowable] = Unfollowable) -> NoReturn:
+    """End the run. It stays spoiled even if the code catches the exception and carries on."""
+    obstacle = kind(what + here())
     if (run := current.get()) and not run.obstacle:
         run.obstacle = obstacle
     raise obstacle
+
+
+def is_users(code: CodeType) -> bool:
+    return (run := current.get()) is not None and code in run.codes
 
 
 def place(file: str, line: int | None) -> str:

@@ -1,12 +1,15 @@
 """Running ordinary Python down every branch that unknown numbers can take."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from types import CodeType
+from typing import Any, Literal, NamedTuple
 
-from axioms.logic.claims import Claim, Statement, not_
-from axioms.logic.context import Unfollowable, current, give_up
+from axioms.logic import traits
+from axioms.logic.claims import Claim, Statement, comparisons, not_
+from axioms.logic.context import RoundingDecides, Unfollowable, current, give_up, here
+from axioms.logic.terms import Term, term
 from axioms.logic.valuation import Valuation
 from shapley.numbers import intended_fraction, reading_floats
 
@@ -16,25 +19,69 @@ MOST_PATHS = 2000
 MOST_DECISIONS = 2000
 
 Script = Sequence[tuple[Hashable, bool]]
+Search = Callable[[list[Claim]], Valuation | None]
 
 
-class Path:
+class Mode(NamedTuple):
+    """How a run treats unknown numbers. The default is how axioms and domains are read."""
+
+    eager: bool = False
+    """Whether a comparison is decided at once, and so is a real bool, or gives a claim."""
+    raises: bool = False
+    """Whether a division by 0 raises, or gives a number about which nothing is claimed."""
+    merges: Literal["any", "alike", "none"] = "none"
+    """For which types of numbers `max` and `min` give one term, instead of branching."""
+    folds: bool = True
+    """Whether a comparison that comes out the same for all values gives a plain bool."""
+    measures: bool = False
+    """Whether the witness is the only case that matters, so that any function can be computed."""
+
+
+RULE = Mode(eager=True, raises=True, merges="any")
+
+
+class Run:
     """One run. It decides as its script says, then as its witness says, and records how.
 
     Without a witness, it takes every open question to be true.
     """
 
-    def __init__(self, witness: Valuation | None, *, eager: bool, script: Script = ()) -> None:
-        self.witness, self.eager, self.script = witness, eager, script
+    def __init__(self, mode: Mode, witness: Valuation | None = None, script: Script = ()) -> None:
+        self.mode, self.witness, self.script = mode, witness, script
+        self.codes: Collection[CodeType] = ()
+        """The user's code, to which an obstacle is traced."""
         self.decisions: dict[Hashable, bool] = {}
         self.conditions: list[Claim] = []
         self.floats: dict[float, Fraction] = {}
+        self.rounds = False
+        """Whether a rounded number was compared."""
+        self.mixes_types = False
+        """Whether `max` or `min` gave a term whose type depends on the unknowns."""
+        self.presumed: list[str] = []
+        """Where rounding was presumed harmless."""
+        self.doubted = -1
+        """The position in that list at which this run is to presume otherwise."""
+        self.divisions: list[str] = []
+        """Where a division by 0 gave an undefined number."""
+        self.texts: dict[str, str] = {}
+        """Marks that stand in a text for an unknown, and have not been printed. With the reason."""
+        self.cached: dict[int, dict[Hashable, Any]] = {}
+        """What each cache holds for unknown arguments."""
+        self.skips = False
+        """Whether a real run may find in a cache what this one computed."""
+        self.finally_check: list[Callable[[], None]] = []
+        self.flow: Sequence[Hashable] | None = None
         self.obstacle: Unfollowable | None = None
         self.result: Any = None
         self.error: BaseException | None = None
+        self._marks = 0
 
     def decide(self, claim: Statement) -> bool:
         key, step = claim.key(), len(self.decisions)
+        if not self.mode.measures:
+            for comparison in comparisons(claim):
+                if traits.rounding_decides(comparison.difference.traits):
+                    give_up("lets rounding decide a branch", RoundingDecides)
         if key not in self.decisions:
             if step >= MOST_DECISIONS:
                 give_up("has too many branches")
@@ -48,12 +95,26 @@ class Path:
             self.conditions.append(claim if truth else not_(claim))
         return self.decisions[key]
 
-    def intended(self, constant: Any) -> Fraction:
-        """The fraction that a float in the code stands for."""
-        meant = self.floats[float(constant)] = _intended(float(constant))
-        return meant
+    def presume(self, truth: bool) -> bool:
+        """An answer that only a large rounding error could change, as in a test of a total.
 
-    def follow(self, code: Callable[[], Any]) -> "Path":
+        The run is repeated with the other answer, which must not change the result.
+        """
+        self.presumed.append(here())
+        return truth != (len(self.presumed) - 1 == self.doubted)
+
+    def intended(self, constant: Any) -> Term:
+        """The number that a float in the code stands for."""
+        meant = self.floats[float(constant)] = _intended(float(constant))
+        return term(meant).marked(traits.ROUNDED if meant != float(constant) else 0)
+
+    def mark(self, reason: str) -> str:
+        """A piece of text for something unknown. It may be printed, but not looked into."""
+        self._marks += 1
+        self.texts[mark := f"‹unknown·{self._marks}›"] = reason + here()
+        return mark
+
+    def follow(self, code: Callable[[], Any]) -> "Run":
         """Run the code, and keep its result or its error."""
         token = current.set(self)
         try:
@@ -65,33 +126,30 @@ class Path:
             current.reset(token)
         if self.obstacle:
             raise self.obstacle
-        if len(self.decisions) < len(self.script):
+        if len(self.decisions) < len(self.script) and self.doubted < 0:
             raise Unfollowable("does not branch the same way twice")
         return self
 
 
 def explore(
-    code: Callable[[], Any],
-    *,
-    eager: bool = False,
+    follow: Callable[[Run], object],
+    mode: Mode,
     witness: Valuation | None = None,
-    search: Callable[[list[Claim]], Valuation | None] | None = None,
-) -> Iterator[Path]:
-    """Paths that between them cover all values of the unknowns.
+    search: Search | None = None,
+) -> None:
+    """Have runs followed that between them cover all values of the unknowns.
 
     `search` finds values that meet some conditions, or shows that there are none. Without it,
     impossible paths are followed too.
     """
-    pending = [Path(witness, eager=eager)]
+    pending = [Run(mode, witness)]
     count = 1
     while pending:
-        path = pending.pop().follow(code)
-        yield path
-        made = list(path.decisions.items())
-        for k in range(len(path.script), len(made)):
-            other = search and search([*path.conditions[:k], not_(path.conditions[k])])
+        follow(run := pending.pop())
+        made = list(run.decisions.items())
+        for k in range(len(run.script), len(made)):
+            other = search and search([*run.conditions[:k], not_(run.conditions[k])])
             if other or not search:
-                script = [*made[:k], (made[k][0], not made[k][1])]
-                pending.append(Path(other or None, eager=eager, script=script))
+                pending.append(Run(mode, other or None, [*made[:k], (made[k][0], not made[k][1])]))
                 if (count := count + 1) > MOST_PATHS:
                     raise Unfollowable(f"has too many branches: over {MOST_PATHS:,}")

@@ -1,21 +1,40 @@
 """Unknown real numbers that behave like fractions.
 
 A term is a sparse linear form over atoms. An atom is a variable, a payoff of the rule, or a
-non-linear operation on other terms.
+non-linear operation on other terms. A term also has `traits`, such as its type in a real run.
 """
 
+import abc
 import math
 import operator
 import sys
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
-from numbers import Complex, Real
+from functools import reduce
+from numbers import Complex, Integral, Rational, Real
 from typing import Any, NamedTuple, NoReturn, TypeAlias
 from weakref import WeakValueDictionary
 
-from axioms.logic.claims import COMPARISONS, Comparison
-from axioms.logic.context import Unfollowable, current, give_up, package_of
-from shapley.numbers import Symbolic, Worth, exact, read_float
+import numpy as np
+
+from axioms.logic.claims import COMPARISONS, Comparison, DivisionByWorth, Undefined
+from axioms.logic.context import RoundingDecides, Unfollowable, current, give_up, here, is_users
+from axioms.logic.traits import (
+    CERTAIN,
+    FLOAT,
+    FRACTION,
+    INT,
+    PAID,
+    ROUNDED,
+    SIZE,
+    TYPES,
+    UNDEFINED,
+    as_type,
+    of_quotient,
+    of_sum,
+    rounding_decides,
+)
+from shapley.numbers import Symbolic, Worth, exact, held_fraction, read_float
 
 
 class Variable(NamedTuple):
@@ -68,8 +87,7 @@ SIZES = Variable("n", -1), Variable("s", -1)
 """The only unknowns that are whole numbers, and so may have factorials or be exponents."""
 
 _operations: WeakValueDictionary[Hashable, Operation] = WeakValueDictionary()
-_TYPE_BLIND = ("shapley", "axioms", "proofs", "fractions", "numpy")
-"""Packages whose questions about a term's type get the same answers as for a real worth."""
+_OF_OTHER_TYPES = {name for name in (*dir(int), *dir(np.float64)) if not name.startswith("_")}
 _UNIT: Form = {ONE: 1}
 
 
@@ -81,11 +99,12 @@ class Term(Symbolic, Fraction):
     and whatever they do not override reaches for a numerator and ends the run.
     """
 
-    __slots__ = ("_bottom", "_form", "_rest", "_top")
+    __slots__ = ("_bottom", "_form", "_rest", "_top", "traits")
     _form: Form
     _top: int
     _bottom: int
     _rest: "Term | None"
+    traits: int
 
     def linear(self) -> tuple[Form, int]:
         """Whole coefficients, none of them 0, and their common positive denominator."""
@@ -126,55 +145,93 @@ class Term(Symbolic, Fraction):
     def vanishes(self) -> bool:
         return not self.linear()[0]
 
-    def _scaled(self, top: int, bottom: int) -> "Term":
+    def with_traits(self, traits: int) -> "Term":
+        return _make(self._form, self._top, self._bottom, self._rest, traits)
+
+    def marked(self, more: int) -> "Term":
+        return self.with_traits(self.traits | more)
+
+    def converted(self, kind: int) -> "Term":
+        """As after `Fraction(x)` or `float(x)`."""
+        traits = as_type(self.traits, kind)
+        return self if traits == self.traits else self.with_traits(traits)
+
+    def as_fraction(self) -> "Term":
+        return self if self.traits & TYPES == FRACTION else self.converted(FRACTION)
+
+    def largest(self, numbers: Sequence[Worth]) -> "Term":
+        terms = list(map(term, numbers))
+        traits = reduce(operator.or_, (x.traits for x in terms))
+        return operation("max", *terms).with_traits(traits)
+
+    def _scaled(self, top: int, bottom: int, traits: int) -> "Term":
         if self._rest is not None:
             self.linear()
-        return _make(self._form, self._top * top, self._bottom * bottom, None)
+        return _make(self._form, self._top * top, self._bottom * bottom, None, traits)
 
     def __add__(self, other: Any) -> Any:
         if type(other) is not Term and (other := _operand(other)) is NotImplemented:
             return other
+        if (traits := self.traits) != other.traits:
+            traits = of_sum(traits, other.traits)
         if other._rest is not None:
             if self._rest is None:
-                return _make(self._form, self._top, self._bottom, other)
+                return _make(self._form, self._top, self._bottom, other, traits)
             other.linear()
-        return _make(other._form, other._top, other._bottom, self)
+        return _make(other._form, other._top, other._bottom, self, traits)
 
     def __sub__(self, other: Any) -> Any:
         if type(other) is not Term and (other := _operand(other)) is NotImplemented:
             return other
+        if (traits := self.traits) != other.traits:
+            traits = of_sum(traits, other.traits)
         if other._rest is not None:
             other.linear()
-        return _make(other._form, -other._top, other._bottom, self)
+        return _make(other._form, -other._top, other._bottom, self, traits)
 
     def __mul__(self, other: Any) -> Any:
         if type(other) is not Term and (other := _operand(other)) is NotImplemented:
             return other
+        traits = of_sum(self.traits, other.traits)
         if other._form is _UNIT and other._rest is None:
-            return self._scaled(other._top, other._bottom)
+            return self._scaled(other._top, other._bottom, traits)
         (short, p), (long, q) = sorted((self.linear(), other.linear()), key=lambda x: len(x[0]))
         if len(short) > 1:
-            return operation("*", self, other)
+            return operation("*", self, other).with_traits(traits)
         # Multiplying out by a single atom lets a·(x + y) and a·x + a·y cancel.
         return total(
-            _product(a, b)._scaled(c * d, p * q) for a, c in short.items() for b, d in long.items()
-        )
+            _product(a, b)._scaled(c * d, p * q, FRACTION)
+            for a, c in short.items()
+            for b, d in long.items()
+        ).with_traits(traits)
 
     def __truediv__(self, other: Any) -> Any:
+        is_count = type(other) is not Term and type(other) is not Fraction
         if type(other) is not Term and (other := _operand(other)) is NotImplemented:
             return other
-        if other == 0:
-            raise ZeroDivisionError("division by zero")
-        divisor = other.constant()
-        return operation("/", self, other) if divisor is None else self * (1 / divisor)
+        traits, divisor = of_quotient(self.traits, other.traits), other.constant()
+        if other.traits & UNDEFINED:
+            return other
+        if divisor:
+            top, bottom = divisor.denominator, divisor.numerator
+            return self._scaled(top if bottom > 0 else -top, abs(bottom), traits)
+        if divisor is None and other != 0:
+            return operation("/", self, other).with_traits(traits)
+        if not (run := current.get()) or run.mode.raises:
+            raise (ZeroDivisionError if is_count else DivisionByWorth)("division by zero")
+        run.divisions.append(here())
+        return undefined(traits | CERTAIN * is_count)
 
     def __pow__(self, exponent: Any) -> Any:
-        power, base = term(exponent).constant(), self.constant()
+        if type(exponent) is not Term and (exponent := _operand(exponent)) is NotImplemented:
+            return exponent
+        power, base = exponent.constant(), self.constant()
+        traits = of_sum(self.traits, exponent.traits)
         if power is None and base is not None and base > 0 and exponent._is_whole():
-            return operation("^", base, exponent)
+            return operation("^", base, exponent).with_traits(traits)
         if power is None or power.denominator != 1 or abs(power) > 16:
-            give_up("takes a root or a high power of a worth")
-        result = math.prod([self] * abs(power.numerator), start=term(1))
+            return measured(math.pow, [self, exponent], "takes a root or a high power of a worth")
+        result = math.prod([self] * abs(power.numerator), start=term(1)).with_traits(traits)
         return result if power >= 0 else 1 / result
 
     def _is_whole(self) -> bool:
@@ -187,16 +244,22 @@ class Term(Symbolic, Fraction):
             give_up("takes the factorial of something other than a sum of n, s and whole numbers")
         if self < 0:
             raise ValueError("factorial of a negative number")
-        return operation("!", self)
+        return operation("!", self).marked(SIZE)
 
     def __neg__(self) -> "Term":
-        return self._scaled(-1, 1)
+        return self._scaled(-1, 1, self.traits)
 
     def __abs__(self) -> "Term":
-        return operation("max", self, -self)
+        return self.largest([self, -self])
+
+    def _stepped(self, name: str) -> "Term":
+        """The floor or the nearest whole number, which jump where a real run may be just beside."""
+        if rounding_decides(self.traits) and (run := current.get()) and not run.mode.measures:
+            give_up("lets rounding decide a whole number", RoundingDecides)
+        return operation(name, self).with_traits(as_type(self.traits, INT))
 
     def __floor__(self) -> Any:
-        return operation("floor", self)
+        return self._stepped("floor")
 
     def __ceil__(self) -> Any:
         return -math.floor(-self)
@@ -205,11 +268,15 @@ class Term(Symbolic, Fraction):
         return math.floor(self) if self >= 0 else math.ceil(self)
 
     def __round__(self, digits: Any = None) -> Any:
-        unit = Fraction(10) ** -(digits or 0)
-        return operation("round", self / unit) * unit
+        if digits is None:
+            return self._stepped("round")
+        unit = Fraction(10) ** -operator.index(digits)
+        return ((self / unit)._stepped("round") * unit).with_traits(self.traits)
 
     def __floordiv__(self, other: Any) -> Any:
-        return math.floor(self / other)
+        if type(other) is not Term and _operand(other) is NotImplemented:
+            return NotImplemented
+        return math.floor(self.as_fraction() / other)
 
     def __mod__(self, other: Any) -> Any:
         return self - other * (self // other)
@@ -227,32 +294,44 @@ class Term(Symbolic, Fraction):
     __radd__ = __add__
     __rmul__ = __mul__
 
+    def limit_denominator(self, max_denominator: int = 1_000_000) -> Fraction:
+        if (known := self.constant()) is None:
+            return super().limit_denominator(max_denominator)
+        return known.limit_denominator(max_denominator)
+
     def __hash__(self) -> NoReturn:  # type: ignore[override]
         give_up("hashes a worth, as a set member or a key")
 
     def __float__(self) -> NoReturn:
-        give_up("turns a worth into a float")
+        give_up("turns a worth into a float inside compiled code")
 
     def __repr__(self, *_: object) -> str:
-        if current.get():
-            give_up("turns a worth into text")
+        if run := current.get():
+            return run.mark("turns a worth into text, and does not just print it")
         return f"<Term {self.coefficients()}>"
 
     __str__ = __format__ = __repr__
 
-    @property
-    def _numerator(self) -> NoReturn:
-        give_up("needs the digits of a worth, as int(), numpy or a solver does")
+    def _digits(self, *_: object) -> NoReturn:
+        give_up("needs the digits of a worth, as an index or a solver does")
 
-    _denominator = _numerator
+    _numerator = _denominator = property(_digits)
+    __index__ = __int__ = __invert__ = __and__ = __rand__ = __or__ = __ror__ = _digits
+    __xor__ = __rxor__ = __lshift__ = __rlshift__ = __rshift__ = __rrshift__ = _digits
+
+    def __getattr__(self, name: str) -> NoReturn:
+        """A real run may have an int or a float here, whose methods a fraction lacks."""
+        if name in _OF_OTHER_TYPES and self.traits & (INT | FLOAT | SIZE):
+            give_up(f"asks a worth for .{name}")
+        raise AttributeError(f"'Fraction' object has no attribute {name!r}")
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
-        """`isinstance` ends up here. A rule that asks might take a branch unseen."""
+        """A class pattern ends up here. The user's `isinstance` and `type` are modelled instead."""
         frame = sys._getframe(1)
-        while package_of(frame) == "abc" and frame.f_back:
+        while frame.f_globals is vars(abc) and frame.f_back:
             frame = frame.f_back
-        if current.get() and package_of(frame) not in _TYPE_BLIND:
+        if is_users(frame.f_code):
             give_up("inspects the type of a worth")
         return Term
 
@@ -266,16 +345,30 @@ def _reflected(name: str) -> Callable[[Term, Any], Any]:
 
 
 def _comparison(sign: str) -> Callable[[Term, Any], Any]:
+    compare = COMPARISONS[sign]
+
     def method(self: Term, other: Any) -> Any:
-        if isinstance(other, float) and not math.isfinite(other):
-            return COMPARISONS[sign](0.0, other)
-        if type(other) is not Term and (other := _operand(other)) is NotImplemented:
-            return other
-        difference = self - other
-        if (known := difference.constant()) is not None:
-            return COMPARISONS[sign](known, 0)
+        if type(other) is not Term:
+            if isinstance(other, float) and not math.isfinite(other):
+                return compare(0.0, other)
+            if isinstance(other, float) and not self.traits & PAID:
+                other = held_fraction(other)  # Python compares a float without rounding.
+            if (other := _operand(other)) is NotImplemented:
+                return other
+        difference, run = self - other, current.get()
+        if difference.traits & UNDEFINED:
+            return Undefined(certain=bool(difference.traits & CERTAIN))
+        known = difference.constant()
+        if run and difference.traits & ROUNDED and self is not other:
+            run.rounds = True
+            if known is not None and run.mode.eager and not run.mode.measures:
+                if not known and rounding_decides(difference.traits):
+                    give_up("lets rounding decide a branch", RoundingDecides)
+                return run.presume(compare(known, 0))
+        if known is not None and (not run or run.mode.folds):
+            return compare(known, 0)
         claim = Comparison(sign, self, other, difference)
-        return run.decide(claim) if (run := current.get()) and run.eager else claim
+        return run.decide(claim) if run and run.mode.eager else claim
 
     return method
 
@@ -286,25 +379,27 @@ for _sign, _compare in COMPARISONS.items():
     setattr(Term, f"__{_compare.__name__}__", _comparison(_sign))
 
 
-def _make(form: Form, top: int, bottom: int, rest: Term | None) -> Term:
+def _make(form: Form, top: int, bottom: int, rest: Term | None, traits: int) -> Term:
     made = object.__new__(Term)
-    made._form, made._top, made._bottom, made._rest = form, top, bottom, rest
+    made._form, made._top, made._bottom, made._rest, made.traits = form, top, bottom, rest, traits
     return made
 
 
 def _operand(value: Any) -> Any:
     """A real number as a term. Arrays and the like get their own turn at the operator."""
     kind = type(value)
-    if kind is not int and kind is not Fraction:
-        if kind is float and math.isfinite(value):
-            value = read_float(value)
-        elif isinstance(value, Real) and math.isfinite(value):
-            value = exact(value)
-        elif isinstance(value, Complex):
-            give_up(f"computes with {value}, which is not a real number")
-        else:
-            return NotImplemented
-    return _make(_UNIT, value.numerator, value.denominator, None)
+    if kind is int:
+        return _make(_UNIT, value, 1, None, INT)
+    if kind is Fraction:
+        return _make(_UNIT, value.numerator, value.denominator, None, FRACTION)
+    if kind is not float and (issubclass(kind, Rational) or kind is np.bool_):
+        is_int = issubclass(kind, Integral | np.bool_)
+        return _operand(int(value) if is_int else exact(value))
+    if issubclass(kind, Real) and math.isfinite(value):
+        return term(read_float(value)).converted(FLOAT)
+    if issubclass(kind, Complex):
+        give_up(f"computes with {value}, which is not a real number")
+    return NotImplemented
 
 
 def term(value: Worth) -> Term:
@@ -314,15 +409,21 @@ def term(value: Worth) -> Term:
 
 
 def unknown(atom: Atom) -> Term:
-    return _make({atom: 1}, 1, 1, None)
+    return _make({atom: 1}, 1, 1, None, FRACTION | PAID if type(atom) is Payoff else FRACTION)
+
+
+def undefined(traits: int = FRACTION) -> Term:
+    """What an axiom gets from a division by 0."""
+    return unknown(Variable("undefined", -1)).with_traits(traits | UNDEFINED)
 
 
 def total(terms: Iterable[Worth]) -> Term:
-    result: Term = sum(terms, _make({}, 1, 1, None))
+    result: Term = sum(terms, _make({}, 1, 1, None, FRACTION))
     return result
 
 
 def operation(name: str, *arguments: Worth) -> Term:
+    """The result counts as a fraction. A caller that knows better gives it other traits."""
     terms = tuple(map(term, arguments))
     constants = [argument.constant() for argument in terms]
     if all(constant is not None for constant in constants):
@@ -332,6 +433,15 @@ def operation(name: str, *arguments: Worth) -> Term:
         return terms[0]
     key = name, frozenset(keys) if name in ("*", "max") else tuple(keys)
     return unknown(_operations.setdefault(key, Operation(name, terms)))
+
+
+def measured(function: Callable[..., float], arguments: Sequence[Worth], otherwise: str) -> Term:
+    """A function such as a root, which can only be followed on one given case."""
+    run, terms = current.get(), list(map(term, arguments))
+    if not (run and run.witness and run.mode.measures):
+        give_up(otherwise)
+    traits = as_type(reduce(operator.or_, (x.traits for x in terms)), FLOAT)
+    return unknown(run.witness.measure(function, terms)).with_traits(traits)
 
 
 def _product(a: Atom, b: Atom) -> Term:

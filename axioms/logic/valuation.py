@@ -1,8 +1,9 @@
 """Putting values, or other terms, in the place of unknowns."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from itertools import product
 from typing import Any, TypeAlias
 
 from axioms.logic.claims import (
@@ -23,6 +24,7 @@ from axioms.logic.terms import (
     Operation,
     Payoff,
     Term,
+    Variable,
     operation,
     total,
     unknown,
@@ -30,6 +32,8 @@ from axioms.logic.terms import (
 from shapley.numbers import Worth
 
 Assignment: TypeAlias = Mapping[Atom, Fraction]
+
+_FLOAT_ERROR = Fraction(1, 10**12)
 
 
 class Valuation:
@@ -75,10 +79,20 @@ class Valuation:
             self.errors[atom] = max(errors)
         else:
             # The other operations are monotone in each argument, so the corners bound them.
-            corners: list[list[Fraction]] = [[]]
-            for x, error in zip(values, errors, strict=True):
-                corners = [[*corner, x + e] for corner in corners for e in (-error, error)]
-            self.errors[atom] = max(abs(apply(*corner) - result) for corner in corners)
+            self.errors[atom] = max(abs(apply(*c) - result) for c in _corners(values, errors))
+
+    def measure(self, function: Callable[..., float], arguments: Sequence[Term]) -> Atom:
+        """A new unknown for a function of floats, with the value and the error that it has here."""
+        values, errors = list(map(self.value, arguments)), list(map(self.error, arguments))
+        result, atom = function(*map(float, values)), Variable("measured", -len(self.values))
+        self.values[atom] = Fraction(result)
+        try:
+            near = [_FLOAT_ERROR * abs(x) + e for x, e in zip(values, errors, strict=True)]
+            moved = max(abs(function(*map(float, c)) - result) for c in _corners(values, near))
+            self.errors[atom] = Fraction(moved) + _FLOAT_ERROR * abs(self.values[atom])
+        except (ArithmeticError, ValueError):  # At the edge of the function's domain.
+            self.errors[atom] = math.inf
+        return atom
 
     def truth(self, claim: Claim) -> bool | None:
         """None where the errors leave it open."""
@@ -101,6 +115,10 @@ class Valuation:
         return bool(claim)
 
 
+def _corners(values: Sequence[Fraction], errors: Sequence[Any]) -> Iterable[Sequence[Fraction]]:
+    return product(*((x - error, x + error) for x, error in zip(values, errors, strict=True)))
+
+
 class Substitution:
     """Replaces each unknown by `replacement(atom)`, or leaves it where that gives None."""
 
@@ -113,8 +131,8 @@ class Substitution:
             done: Worth
             if type(atom) is Operation:
                 arguments = list(map(self.number, atom.arguments))
-                product = atom.name == "*"
-                done = math.prod(arguments) if product else operation(atom.name, *arguments)
+                is_product = atom.name == "*"
+                done = math.prod(arguments) if is_product else operation(atom.name, *arguments)
             else:
                 done = self._replacement(atom)
             self._done[atom] = unknown(atom) if done is None else done

@@ -14,7 +14,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any, TypeAlias
 
-from axioms.logic.claims import Claim, Comparison, Implies, all_of, conjuncts
+from axioms.logic.claims import Claim, Comparison, all_of, comparisons, conjuncts
 from axioms.logic.context import Unfollowable
 from axioms.logic.linear import Row, SolvedForm
 from axioms.logic.terms import ONE, Atom, Operation, Variable, unknown
@@ -99,7 +99,7 @@ class Region:
         step = self._steps[last := max(mentioned, key=self._rank.__getitem__)]
         step.conditions.append(part)
         step.mentioned.update(mentioned)
-        rows = (c.difference.linear()[0] for c in _comparisons(part) if _is_linear(c, c.sign))
+        rows = (c.difference.linear()[0] for c in comparisons(part) if _is_linear(c, c.sign))
         step.turning_points += [_solved_for(last, row) for row in rows if last in row]
 
     @property
@@ -152,14 +152,6 @@ def _is_linear(claim: Claim, signs: str) -> bool:
         and claim.sign in signs
         and Operation not in map(type, claim.difference.linear()[0])
     )
-
-
-def _comparisons(claim: Claim) -> Iterator[Comparison]:
-    if isinstance(claim, Comparison):
-        yield claim
-    inner = (claim.premise, claim.conclusion) if isinstance(claim, Implies) else ()
-    for part in getattr(claim, "parts", inner):
-        yield from _comparisons(part)
 
 
 def _solved_for(atom: Atom, row: Row) -> Row:

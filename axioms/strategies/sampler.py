@@ -10,7 +10,6 @@ from typing import Any
 
 from axioms.domains import Domain
 from axioms.language import Axiom
-from axioms.logic.builtins import symbolic_builtins
 from axioms.logic.claims import AnyOf, Claim, Statement, all_of, not_, obligations
 from axioms.logic.context import Unfollowable
 from axioms.logic.terms import Variable
@@ -81,7 +80,7 @@ class Sampler:
     @cached_property
     def _in_domain(self) -> Claim | None:
         """None if the domain cannot be run on unknowns, so that drawn games must be sifted."""
-        with suppress(Unfollowable), symbolic_builtins():
+        with suppress(Unfollowable):
             return all_of(self._domain.constraint(self._general[v]) for v in self._games)
         return None
 

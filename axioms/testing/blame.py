@@ -14,6 +14,7 @@ from axioms.evaluation import Evaluator, UndefinedError
 from axioms.language import Axiom
 from axioms.parameters import Arguments, Kind, choices
 from axioms.rounding import scale
+from axioms.scope import Scope
 from axioms.testing.subject import Subject, SubjectEvaluator
 from axioms.violation import Breach
 from shapley import Game, dividends
@@ -49,7 +50,12 @@ def cases_around(axiom: Axiom, v: Game) -> Iterator[Arguments]:
 def rule_breaks(subject: Subject, axiom: Axiom, arguments: Arguments) -> bool:
     """Whether the rule itself fails here, which excuses its implementation."""
     try:
-        return Evaluator(subject.rule, subject.domain).breach(axiom, arguments) is not None
+        return (
+            Evaluator(subject.rule, Scope(baseline=True, domain=subject.domain)).breach(
+                axiom, arguments
+            )
+            is not None
+        )
     except UndefinedError:
         return True
 

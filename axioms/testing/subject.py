@@ -18,6 +18,7 @@ from axioms.catalog.partial_rules import declared_domain
 from axioms.domains import Domain
 from axioms.evaluation import Evaluator, Observed, UndefinedError, observe
 from axioms.rounding import scale, tolerance
+from axioms.scope import Scope
 from axioms.testing.contract import Contract
 from axioms.testing.watchdog import Timeout, time_limit
 from shapley import Game, rules
@@ -115,7 +116,7 @@ class SubjectEvaluator(Evaluator):
     """Evaluates axioms within the contract."""
 
     def __init__(self, subject: Subject) -> None:
-        super().__init__(subject, subject.domain, baseline=subject.contract.baseline)
+        super().__init__(subject, Scope(baseline=subject.contract.baseline, domain=subject.domain))
         self._subject = subject
         self.strayed = False
         """Whether an axiom has spoken of a game outside it."""

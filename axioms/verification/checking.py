@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Literal, TypedDict, Unpack, overload
 
 from axioms.catalog import YOUNG, AxiomLike, DomainLike, find_axiom, find_domain
+from axioms.scope import Scope
 from axioms.verification import isolation
 from axioms.verification.deciding import DEFAULT_PLAYERS, Job
 from axioms.verification.verdict import Verdict, Verdicts
@@ -13,7 +14,7 @@ from shapley.limits import SYMBOLIC_PLAYERS, require_timeout
 from shapley.progress import Progress, silent
 
 
-class Scope(TypedDict, total=False):
+class Options(TypedDict, total=False):
     """The games asked about, and the seconds allowed for each verdict."""
 
     players: int | Literal["all"]
@@ -37,7 +38,9 @@ def job(
         SYMBOLIC_PLAYERS.enforce(players)
     require_timeout(timeout)
     asked = list(map(find_axiom, axioms))
-    return Job(rules.find(rule), asked, players, find_domain(domain), baseline, timeout)
+    return Job(
+        rules.find(rule), asked, Scope(players, None, baseline, find_domain(domain)), timeout
+    )
 
 
 @overload
@@ -46,7 +49,7 @@ def check(
     axiom: AxiomLike,
     *,
     progress: Progress = ...,
-    **scope: Unpack[Scope],
+    **scope: Unpack[Options],
 ) -> Verdict: ...
 @overload
 def check(
@@ -54,14 +57,14 @@ def check(
     axiom: list[AxiomLike] | tuple[AxiomLike, ...] = ...,
     *,
     progress: Progress = ...,
-    **scope: Unpack[Scope],
+    **scope: Unpack[Options],
 ) -> Verdicts: ...
 def check(
     rule: str | rules.RuleFunction,
     axiom: AxiomLike | list[AxiomLike] | tuple[AxiomLike, ...] = YOUNG,
     *,
     progress: Progress = silent,
-    **scope: Unpack[Scope],
+    **scope: Unpack[Options],
 ) -> Verdict | Verdicts:
     """Prove an axiom for a rule on all games of 1 to `players` players, or refute it.
 

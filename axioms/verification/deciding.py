@@ -3,17 +3,21 @@
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
-from axioms.domains import Domain
 from axioms.evaluation import UndefinedError
 from axioms.language import Axiom
-from axioms.logic.context import Unfollowable
-from axioms.verification.symbolic import Prover, effective_domain
+from axioms.logic.context import RoundingDecides, Unfollowable
+from axioms.scope import Scope
+from axioms.verification import formula
+from axioms.verification.judging import CautiousEvaluator
+from axioms.verification.symbolic import Prover, within_own_domain
 from axioms.verification.verdict import Undefined, Verdict
 from axioms.violation import Violation
-from shapley import rules
+from shapley import Game, rules
 from shapley.numbers import exact_text
+from shapley.players import Roster
 
 DEFAULT_PLAYERS = 5
 # Parts of the time limit. The rest is for reporting before the process is stopped.
@@ -26,14 +30,12 @@ class Job:
 
     rule: rules.RuleFunction
     axioms: Sequence[Axiom]
-    players: int | Literal["all"]
-    domain: Domain
-    baseline: bool
+    scope: Scope
     timeout: float
 
     def open_verdict(self, axiom: Axiom) -> Verdict:
-        name, domain = rules.name_of(self.rule), effective_domain(self.rule, self.domain).name
-        return Verdict(name, axiom.name, axiom.definition, domain, self.baseline)
+        scope = within_own_domain(self.rule, self.scope).detached()
+        return Verdict(rules.name_of(self.rule), axiom.name, axiom.definition, scope)
 
 
 class Interim(NamedTuple):
@@ -44,22 +46,23 @@ class Interim(NamedTuple):
 
 
 def work(job: Job) -> Iterator[Interim | Verdict]:
-    prover = Prover(job.rule, job.domain, job.baseline)
+    prover = Prover(job.rule, job.scope)
     for axiom in job.axioms:
         decision = _Decision(job, prover, axiom)
         try:
-            yield from (
-                decision.for_every_size() if job.players == "all" else decision.up_to(job.players)
-            )
+            most = job.scope.players
+            yield from decision.for_every_size() if most == "all" else decision.up_to(most)
         except UndefinedError as error:
             decision.note(status="undefined", players=len(error.game.players), reason=error.reason)
             decision.note(counterexample=Undefined({"v": error.game}))
+            decision.admit([error.game])
         yield decision.verdict
 
 
 class _Decision:
     def __init__(self, job: Job, prover: Prover, axiom: Axiom) -> None:
         self.prover, self.axiom, self.verdict = prover, axiom, job.open_verdict(axiom)
+        self.obstacle: Unfollowable | None = None
         start = time.monotonic()
         self.proof_deadline = start + _FOR_PROOF * job.timeout
         self.deadline = start + _FOR_ALL_WORK * job.timeout
@@ -69,14 +72,33 @@ class _Decision:
 
     def refuted(self, violation: Violation, n: int) -> None:
         self.note(status="refuted", players=n, counterexample=violation, reason="")
+        self.admit([v for v, _ in violation.payoffs.values()])
+
+    def admit(self, games: Sequence[Game]) -> None:
+        """If the axiom has built a game with a baseline, the verdict is one about such games."""
+        scope = self.verdict.scope
+        if not scope.baseline and any(v.baseline for v in games):
+            self.note(scope=replace(scope, baseline=True), widened=True, proved_up_to=0)
 
     def up_to(self, most: int) -> Iterator[Interim]:
         yield from self._prove(most)
         if self.verdict.proved_up_to == most:
-            vacuous = self.axiom not in self.prover.applied
-            self.note(status="proved", players=most, vacuous=vacuous, assumptions=self._assumed())
+            self._conclude(most)
         elif not self.verdict.counterexample:
             yield from self._sample(most)
+
+    def _conclude(self, most: int) -> None:
+        prover, axiom = self.prover, self.axiom
+        if not prover.covers_a_case(axiom, most, self.deadline):
+            if axiom in prover.divisions:
+                raise axiom.fault(ZeroDivisionError(), prover.divisions[axiom])
+            return self.note(status="vacuous", players=most, proved_up_to=0)
+        self.note(status="proved", players=most, assumptions=self._assumed())
+        if not prover.specification:
+            rosters = map(Roster.of, range(1, min(most, formula.MOST_PLAYERS) + 1))
+            sizes = [formula.size_of(prover.summary(roster)) for roster in rosters]
+            self.note(formula=formula.ProvedFormula(sizes))
+        return None
 
     def _prove(self, most: int) -> Iterator[Interim]:
         for n in range(self.verdict.proved_up_to + 1, most + 1):
@@ -84,6 +106,7 @@ class _Decision:
             try:
                 violation = self.prover.refute(self.axiom, n, self.proof_deadline)
             except Unfollowable as obstacle:
+                self.obstacle = obstacle
                 return self.note(reason=str(obstacle) + f", at n = {n}" * (n > 1))
             if violation:
                 return self.refuted(violation, n)
@@ -92,14 +115,21 @@ class _Decision:
     def _sample(self, most: int) -> Iterator[Interim]:
         from axioms.verification.sampling import sample
 
-        prover = self.prover
+        prover, jumps = self.prover, isinstance(self.obstacle, RoundingDecides)
+        evaluating = partial(
+            CautiousEvaluator,
+            prover.rule,
+            prover.for_counterexamples,
+            rounds=prover.rounds,
+            jumps=jumps,
+        )
         for n in range(self.verdict.proved_up_to + 1, most + 1):
             now = time.monotonic()
             if now > self.deadline:
                 return
             yield Interim(self.verdict, f"sampling games with n = {n}")
             share = now + (self.deadline - now) / (most - n + 1)
-            found = sample(prover.rule, self.axiom, n, prover.domain, prover.baseline, share)
+            found = sample(evaluating, self.axiom, n, prover.scope, share)
             if isinstance(found, Violation):
                 return self.refuted(found, n)
             if found:
@@ -113,12 +143,12 @@ class _Decision:
         if self.verdict.counterexample:
             return
         small = self.verdict
-        self.note(status="unknown", players=None, vacuous=False)
+        self.note(status="unknown", players=None, formula=None)
         if not small:
-            return
+            return self.note(reason=small.reason or "no game of up to 5 players meets its premise")
         yield Interim(self.verdict, "proving it for every n")
         try:
-            every_size.prove(self.prover.rule, self.axiom, self.proof_deadline)
+            every_size.prove(self.prover.program, self.axiom, self.proof_deadline)
         except Unfollowable as obstacle:
             self.note(reason=str(obstacle))
             yield from self._find_failing_size()
@@ -139,12 +169,14 @@ class _Decision:
             self.refuted(violation, n)
 
     def _assumed(self) -> tuple[str, ...]:
-        assumed = ["a pure function", "real arithmetic in place of rounding"]
+        assumed = ["real arithmetic in place of rounding"]
         if self.prover.specification:
             assumed = ["that the rule meets Kohlberg's criterion, which stood in for its code"]
-        if self.axiom in self.prover.narrowed:
-            assumed.append("that the games the axiom builds have v(∅) = 0 too (see --baseline)")
-        if floats := sorted(self.prover.floats.items(), reverse=True):
+        for declared in (self.axiom, *self.prover.scope.domain.parts):
+            if declared.is_neutral and declared.program.replica:
+                assumed.append(f"that {declared.name} treats all players alike, as declared")
+        read = self.prover.floats.get(None, {}) | self.prover.floats.get(self.axiom, {})
+        if floats := sorted(((x, meant) for x, meant in read.items() if x != meant), reverse=True):
             shown = ", ".join(f"{held!r} for {exact_text(meant)}" for held, meant in floats[:3])
             more = f", and {len(floats) - 3} more" * (len(floats) > 3)
             assumed.append(f"that float constants stand for simple fractions ({shown}{more})")

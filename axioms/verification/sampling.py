@@ -2,27 +2,24 @@
 
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
-from fractions import Fraction
 
-import numpy as np
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
 from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import HypothesisException
 
-from axioms.domains import Domain
-from axioms.evaluation import Evaluator, Observed, UndefinedError
+from axioms.evaluation import Evaluator, UndefinedError
 from axioms.language import Axiom
 from axioms.parameters import Arguments, Kind
-from axioms.rounding import tolerance
+from axioms.scope import Scope
 from axioms.strategies import cases
+from axioms.verification.probes import probe_cases
 from axioms.violation import Breach, Violation, describe
-from shapley import Game
-from shapley.rules import RuleFunction
+from shapley.players import Roster
 
 CASES_PER_SIZE = 200
-_ROUNDING_NEAR_ONE = Fraction(1, 10**14)
-"""As in log(exp(x)), which loses a tiny x altogether."""
+_PROBE_ROUNDS = {1: 4, 2: 12, 3: 30, 4: 6}
 
 
 class _Found(Exception):
@@ -33,25 +30,33 @@ class _OutOfTime(BaseException):
     """Stops hypothesis, which would take an `Exception` for a failure."""
 
 
-class _Lenient(Evaluator):
-    """The code was not followed, so it may round in ways that its payoffs' type does not show."""
-
-    def observe(self, v: Game) -> Observed:
-        payoffs, error = seen = super().observe(v)
-        if not error:
-            return seen
-        are_float32 = all(abs(x) < 2**127 and np.float32(x).item() == x for x in payoffs)
-        if are_float32 and any(abs(x.numerator) > 2**16 for x in payoffs):
-            error = tolerance(v, payoffs, [np.float32(0)])
-        return Observed(payoffs, max(error, _ROUNDING_NEAR_ONE))
-
-
 def sample(
-    rule: RuleFunction, axiom: Axiom, n: int, domain: Domain, baseline: bool, deadline: float
+    evaluating: Callable[[], Evaluator], axiom: Axiom, n: int, scope: Scope, deadline: float
 ) -> Violation | int:
-    """The smallest violation found, or else the number of cases tried. Raises `UndefinedError`."""
+    """The smallest violation found, or else how many cases were evaluated.
+
+    Each case gets a new evaluator, and so new runs of the rule. Raises `UndefinedError`.
+    """
     failures: list[Breach | UndefinedError] = []
-    tried = 0
+    evaluated, started = 0, False
+
+    def attempt(arguments: Arguments) -> None:
+        nonlocal evaluated, started
+        if started and time.monotonic() > deadline:
+            raise _OutOfTime
+        evaluator, started = evaluating(), True
+        failure: Breach | UndefinedError | None
+        try:
+            failure = evaluator.breach(axiom, arguments)
+            # Also where the axiom had no need of the rule, the rule must be defined.
+            for v in filter(evaluator.admits, (arguments[name] for name in axiom.named(Kind.GAME))):
+                evaluator.observe(v)
+        except UndefinedError as error:
+            failure = error
+        evaluated += evaluator.evaluated
+        if failure:
+            failures.append(failure)
+            raise _Found
 
     @seed(n)
     @settings(
@@ -62,34 +67,22 @@ def sample(
         suppress_health_check=list(HealthCheck),
         verbosity=Verbosity.quiet,
     )
-    @given(cases(axiom, players=n, domain=domain, baseline=baseline))
+    @given(cases(axiom, players=n, domain=scope.domain, baseline=scope.baseline))
     def search(arguments: Arguments) -> None:
-        nonlocal tried
-        if tried and time.monotonic() > deadline:
-            raise _OutOfTime
-        tried += 1
-        failure: Breach | UndefinedError | None
-        try:
-            evaluator = _Lenient(rule, domain, baseline=baseline)
-            failure = evaluator.breach(axiom, arguments)
-            # Also where the axiom had no need of the rule, the rule must be defined.
-            for v in filter(evaluator.admits, (arguments[name] for name in axiom.named(Kind.GAME))):
-                evaluator.observe(v)
-        except UndefinedError as error:
-            failure = error
-        if failure:
-            failures.append(failure)
-            raise _Found
+        attempt(arguments)
 
     # A random rule may not fail twice alike. What was seen once is a counterexample all the same.
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        suppress(_Found, _OutOfTime, HypothesisException),
-    ):
+    with tempfile.TemporaryDirectory() as scratch, suppress(_Found, _OutOfTime):
         set_hypothesis_home_dir(scratch)
-        search()
+        with suppress(HypothesisException):
+            search()
+        rounds = 0 if failures else _PROBE_ROUNDS.get(n, 0)
+        for case in probe_cases(
+            axiom.parameters, Roster.of(n), baseline=scope.baseline, rounds=rounds
+        ):
+            attempt(case)
     if not failures:
-        return tried
+        return evaluated
     if isinstance(smallest := failures[-1], UndefinedError):
         raise smallest
     return describe(smallest)

@@ -3,25 +3,28 @@
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from axioms.domains import Domain
 from axioms.evaluation import Observed, UndefinedError, observe
-from axioms.logic.builtins import symbolic_builtins
+from axioms.execution.program import Program
 from axioms.logic.claims import Claim, all_of, any_of, not_
-from axioms.logic.context import Unfollowable, give_up
-from axioms.logic.paths import Path, explore
+from axioms.logic.context import Unfollowable
+from axioms.logic.paths import RULE, Run
 from axioms.logic.terms import ONE, Term, Variable, term
+from axioms.logic.traits import ROUNDED
 from axioms.logic.valuation import Substitution, Valuation
 from axioms.parameters import evaluated, general_game
-from axioms.verification.purity import Reach
+from axioms.rounding import tolerance
+from axioms.scope import Scope
 from shapley import Game, rules
 from shapley.numbers import Worth, exact
 from shapley.players import Roster
 from shapley.representations.table import Table
+
+_MOST_TRACED = 5
+"""Tracing is slow. Beyond this size it is kept for code that catches errors or tests identity."""
 
 
 class Branch(NamedTuple):
@@ -35,6 +38,10 @@ class Summary:
 
     def __init__(self, game: Game, branches: list[Branch], floats: dict[float, Fraction]) -> None:
         self.game, self.branches, self.floats = game, branches, floats
+
+    @cached_property
+    def rounds(self) -> bool:
+        return any(x.traits & ROUNDED for branch in self.branches for x in branch.payoffs)
 
     @staticmethod
     def at(game: Game) -> Substitution:
@@ -90,43 +97,47 @@ def _split(branches: list[Branch], depth: int) -> list[list[Branch]]:
 class Explorer:
     """Summarises one rule, and holds each branch to what the real function does."""
 
-    def __init__(self, rule: rules.RuleFunction, domain: Domain, baseline: bool) -> None:
-        self._rule, self._domain, self._baseline = rule, domain, baseline
-        self._reach = Reach(rule)
+    def __init__(self, program: Program, scope: Scope) -> None:
+        self._program, self._rule = program, program.code
+        self._domain, self._baseline = scope.domain, scope.baseline
 
     def summarise(self, roster: Roster, deadline: float) -> Summary:
         """Raises `Unfollowable`, or `UndefinedError` with a game of the domain."""
-        v = general_game("v", roster, baseline=self._baseline)
-        # Real runs come first, so that a rule with a memory never gets to remember an unknown.
-        probes = {witness: self._observe(game) for witness, game in self._probes(roster)}
-        search = self._searcher(v, list(probes), deadline)
-        first = search([])
-        summary = Summary(v, [], {})
-        if not first:
-            return summary
-        for path in explore(lambda: self._run(v), eager=True, witness=first, search=search):
-            self._reach.require_unchanged()
-            assert path.witness
-            met = {w: x for w, x in probes.items() if all(map(w.truth, path.conditions))}
-            met = met or {path.witness: self._observe(evaluated(v, path.witness))}
-            for witness, seen in met.items():
-                _compare(path, witness, seen)
-            summary.branches.append(
-                Branch(path.conditions, list(path.decisions.values()), path.result)
-            )
-            summary.floats |= path.floats
+        program, v = self._program, general_game("v", roster, baseline=self._baseline)
+        replica = program.replica  # It is taken before any real run can change the rule's state.
+        games = dict(self._probes(roster))
+        seen = {witness: self._observe(game) for witness, game in games.items()}
+        probes = list(games)
+        search = self._searcher(v, probes, deadline)
+        if not (first := search([])):
+            return Summary(v, [], {})
+        taking: dict[Run, list[Valuation]] = {}
+
+        def call(rule: rules.RuleFunction) -> list[Term]:
+            return [term(exact(x)) for x in rules.amounts(rule(v), v)]
+
+        def confirm_payoffs(run: Run) -> None:
+            assert run.witness
+            taking[run] = [w for w in probes if all(map(w.truth, run.conditions))] or [run.witness]
+            for witness in taking[run]:
+                if witness not in games:
+                    games[witness] = evaluated(v, witness)
+                    seen[witness] = self._observe(games[witness])
+                _compare(run, witness, games[witness], seen[witness])
             if time.monotonic() > deadline:
                 raise Unfollowable("has too many branches for the time allowed")
-        return summary
 
-    def _run(self, v: Game) -> list[Term]:
-        reach = self._reach
-        with (
-            symbolic_builtins(plain=not reach.has_numpy),
-            _games_as_keys(reach),
-            reach.fresh_caches(),
-        ):
-            return [term(exact(x)) for x in rules.amounts(self._rule(v), v)]
+        is_wary = bool(replica and (replica.catches or replica.tests_identity))
+        traced = is_wary or len(roster) <= _MOST_TRACED
+        runs = program.explore(call, RULE, first, search, traced=traced, inspect=confirm_payoffs)
+        for run in runs:
+            # Larger games repeat the same code many times, so there a few of them are enough.
+            for witness in taking[run][: None if len(roster) <= 3 else 2]:
+                program.confirm_flow(run, partial(observe, self._rule, games[witness]))
+        branches = [
+            Branch(run.conditions, list(run.decisions.values()), run.result) for run in runs
+        ]
+        return Summary(v, branches, {x: meant for run in runs for x, meant in run.floats.items()})
 
     def _probes(self, roster: Roster) -> Iterator[tuple[Valuation, Game]]:
         """First, games with nothing special: a solver's are mostly zeros, and show little."""
@@ -173,11 +184,9 @@ class Explorer:
 
     def _observe(self, game: Game) -> Observed:
         try:
-            seen = observe(self._rule, game)
+            return observe(self._rule, game)
         except UndefinedError as error:
             raise self._simplified(error) from None
-        self._reach.require_unchanged()
-        return seen
 
     def _simplified(self, error: UndefinedError) -> UndefinedError:
         """The same failure on a game with more worths 0 or ±1."""
@@ -195,27 +204,13 @@ class Explorer:
         return error
 
 
-def _compare(path: Path, witness: Valuation, seen: Observed) -> None:
-    if path.error:
-        raise Unfollowable(f"raises {type(path.error).__name__} on unknown worths only")
-    for amount, real in zip(path.result, seen.payoffs, strict=True):
-        if abs(witness.value(amount) - real) > seen.tolerance:
+def _compare(run: Run, witness: Valuation, game: Game, seen: Observed) -> None:
+    if run.error:
+        error = f"{type(run.error).__name__}: {run.error}"
+        raise Unfollowable(f"raises an error on unknown worths only ({error})")
+    allowed = seen.tolerance
+    if not allowed and any(amount.traits & ROUNDED for amount in run.result):
+        allowed = tolerance(game, seen.payoffs, [0.0])
+    for amount, real in zip(run.result, seen.payoffs, strict=True):
+        if abs(witness.value(amount) - real) > allowed:
             raise Unfollowable("gives other payoffs on real worths than on unknown ones")
-
-
-@contextmanager
-def _games_as_keys(reach: Reach) -> Iterator[None]:
-    """Let a cache have games as keys, as long as no two of them might or might not be equal."""
-    original = Game.__hash__
-    seen: dict[Roster, Game] = {}
-
-    def by_players(game: Game) -> int:
-        if reach.has_games or seen.setdefault(game.roster, game) != game:
-            give_up("hashes a game")
-        return hash(game.players)
-
-    Game.__hash__ = by_players  # type: ignore[method-assign, assignment]
-    try:
-        yield
-    finally:
-        Game.__hash__ = original  # type: ignore[method-assign]

@@ -9,7 +9,7 @@ from typing import Any, Unpack
 
 from axioms.catalog import AXIOMS, DOMAINS, AxiomLike
 from axioms.verification import isolation
-from axioms.verification.checking import Scope, job
+from axioms.verification.checking import Options, job
 from axioms.verification.deciding import Job
 from axioms.verification.verdict import TONES, Verdict, Verdicts
 from shapley import rules as catalog
@@ -18,7 +18,14 @@ from shapley.errors import InputError
 from shapley.progress import Progress, silent
 
 DEFAULT_PLAYERS = 4
-_SIGNS = {"proved": "✓", "refuted": "✗", "undefined": "!", "tested": "~", "unknown": "?"}
+_SIGNS = {
+    "proved": "✓",
+    "refuted": "✗",
+    "undefined": "!",
+    "tested": "~",
+    "unknown": "?",
+    "vacuous": "–",
+}
 
 
 class VerdictTable(Verdicts):
@@ -35,7 +42,7 @@ class VerdictTable(Verdicts):
         details: list[Block] = []
         for k, verdict in enumerate(self):
             cell: Inline = Mark(_cell(verdict), TONES[verdict.status])
-            if not verdict or verdict.vacuous:
+            if not verdict:
                 details.append(verdict.section(f"verdict-{k}", detail=True))
                 cell = Link(cell, f"verdict-{k}")
             rows.setdefault(verdict.axiom, [verdict.axiom]).append(cell)
@@ -43,9 +50,10 @@ class VerdictTable(Verdicts):
         legend: list[Inline] = [
             f"{name}: on the domain {domain}" for name, domain in domains.items() if domain != "all"
         ]
+        baseline = self[0].baseline and not self[0].widened
         key = (
             "✓n: proved for all real games of 1 to n players with "
-            f"{'any baseline' if self[0].baseline else 'v(∅) = 0'}; in brackets, vacuously. "
+            f"{'any baseline' if baseline else 'v(∅) = 0'}. –n: vacuous. "
             "✗n: refuted, !n: undefined, on a game of n players. ~n: only tested. ?: not settled. "
             "`shapley check RULE AXIOM` shows a cell's counterexample or reason, as do the links "
             "in the web page."
@@ -58,8 +66,7 @@ class VerdictTable(Verdicts):
 
 
 def _cell(verdict: Verdict) -> str:
-    text = f"{_SIGNS[verdict.status]}{verdict.players or ''}"
-    return f"({text})" if verdict.vacuous else text
+    return f"{_SIGNS[verdict.status]}{verdict.players or ''}"
 
 
 def table(
@@ -69,7 +76,7 @@ def table(
     jobs: int = 1,
     executor: Executor | None = None,
     progress: Progress = silent,
-    **scope: Unpack[Scope],
+    **scope: Unpack[Options],
 ) -> VerdictTable:
     """Check each rule against each axiom; by default the linear rules, up to 4 players.
 
@@ -115,8 +122,10 @@ def _packed(each: Job) -> bytes:
         if os.sep in name:
             cloudpickle.register_pickle_by_value(module)
     axioms = [by_name(axiom, AXIOMS) for axiom in each.axioms]
-    scope = vars(each) | {"axioms": axioms, "domain": by_name(each.domain, DOMAINS)}
-    packed: bytes = cloudpickle.dumps(scope | {"rule": by_name(each.rule, catalog.CATALOG)})
+    scope, rule = each.scope, by_name(each.rule, catalog.CATALOG)
+    asked = {"rule": rule, "axioms": axioms, "timeout": each.timeout, "players": scope.players}
+    games = {"baseline": scope.baseline, "domain": by_name(scope.domain, DOMAINS)}
+    packed: bytes = cloudpickle.dumps(asked | games)
     return packed
 
 

@@ -3,24 +3,27 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 from axioms.catalog import all_games
 from axioms.catalog.partial_rules import declared_domain, specification
-from axioms.domains import Domain
 from axioms.evaluation import Evaluator
+from axioms.execution.program import Program
 from axioms.language import Axiom, Instance
-from axioms.logic.builtins import symbolic_builtins
-from axioms.logic.claims import Claim, all_of, not_, obligations
+from axioms.logic.claims import AnyOf, Claim, all_of, not_, obligations
 from axioms.logic.context import Unfollowable
 from axioms.logic.linear import SolvedForm, follows
+from axioms.logic.paths import Mode
 from axioms.logic.terms import Payoff, Variable, unknown
 from axioms.logic.valuation import Substitution, Valuation, atoms, mentions_payoffs
 from axioms.parameters import Arguments, Kind, choices, evaluated, unknowns
-from axioms.verification.purity import Reach
+from axioms.scope import Scope
+from axioms.verification import crosscheck
+from axioms.verification.faithfulness import require_faithful, require_faithful_domain
+from axioms.verification.judging import CautiousEvaluator
 from axioms.verification.summary import Explorer, Summary
 from axioms.violation import Violation, describe
 from shapley import Game, rules
@@ -28,50 +31,66 @@ from shapley.numbers import Worth, vanishes
 from shapley.players import Player, Roster
 from shapley.representations.table import Table
 
-T = TypeVar("T")
+_MODE = Mode(merges="any")
+_MOST_CROSSCHECKED = 5
 
 
-def effective_domain(rule: rules.RuleFunction, asked: Domain) -> Domain:
+def within_own_domain(rule: rules.RuleFunction, asked: Scope) -> Scope:
     """The games asked about, among those on which the rule declares itself defined."""
     own = declared_domain(rule)
-    if own is None or own is asked:
+    if own is None or own is asked.domain:
         return asked
-    return own if asked is all_games else asked & own
+    both = own if asked.domain is all_games else asked.domain & own
+    return replace(asked, domain=both.refreshed())
 
 
 class Prover:
-    """Answers questions about one rule. Its summaries are shared by all of them."""
+    """Answers questions about one rule. Its summaries are shared by all of them.
 
-    def __init__(
-        self, rule: rules.RuleFunction, domain: Domain = all_games, baseline: bool = False
-    ) -> None:
-        self.rule, self.domain, self.baseline = rule, effective_domain(rule, domain), baseline
+    An axiom's arguments lie in the scope. A game that it builds may have a baseline all the same,
+    and is then not left out: that would quietly weaken the axiom.
+    """
+
+    def __init__(self, rule: rules.RuleFunction, scope: Scope = Scope()) -> None:
+        self.rule, self.scope = rule, within_own_domain(rule, scope)
+        self.program = Program(rule)
         self.specification = specification(rule)
         self.applied: set[Axiom] = set()
-        """The axioms whose premise was not shown to be unsatisfiable in every case so far."""
-        self.narrowed: set[Axiom] = set()
-        """The axioms that build games with a baseline, although those are not asked about."""
+        """The axioms that demand something in a case that was proved."""
+        self.divisions: dict[Axiom, str] = {}
+        """For an axiom, a place at which it says nothing because it divides by 0."""
+        self.floats: dict[object, dict[float, Fraction]] = {}
+        """How float constants were read: in the rule (under None), and in each axiom."""
         self._summaries: dict[tuple[Any, ...], Summary | Unfollowable] = {}
-
-    @cached_property
-    def _explorer(self) -> Explorer:
-        return Explorer(self.rule, self.domain, self.baseline)
+        self._faithful: set[tuple[Any, ...]] = set()
 
     @property
-    def floats(self) -> dict[float, Fraction]:
-        """The float constants met so far that were read as a nearby fraction."""
-        found = (s.floats.items() for s in self._summaries.values() if isinstance(s, Summary))
-        return {held: meant for held, meant in chain(*found) if held != meant}
+    def for_counterexamples(self) -> Scope:
+        """A fixed universe comes with a fixed baseline. Otherwise, built games may have one."""
+        return self.scope if self.scope.universe else replace(self.scope, baseline=True)
 
-    def summary(self, roster: Roster, deadline: float | None = None) -> Summary:
-        if roster.players not in self._summaries:
+    @property
+    def rounds(self) -> bool:
+        return any(s.rounds for s in self._summaries.values() if isinstance(s, Summary))
+
+    @cached_property
+    def _evaluator(self) -> Evaluator:
+        return CautiousEvaluator(self.rule, self.for_counterexamples)
+
+    def summary(
+        self, roster: Roster, deadline: float | None = None, *, baseline: bool = False
+    ) -> Summary:
+        key = roster.players, (baseline := baseline or self.scope.baseline)
+        if key not in self._summaries:
+            explorer = Explorer(self.program, replace(self.scope, baseline=baseline))
             try:
-                found = self._explorer.summarise(roster, deadline or time.monotonic() + 60)
-                self._summaries[roster.players] = found
+                found = explorer.summarise(roster, deadline or time.monotonic() + 60)
+                self._summaries[key] = found
+                self.floats.setdefault(None, {}).update(found.floats)
             except Unfollowable as obstacle:
-                self._summaries[roster.players] = obstacle
-        if isinstance(summary := self._summaries[roster.players], Unfollowable):
-            raise Unfollowable(f"the rule {summary}")
+                self._summaries[key] = obstacle
+        if isinstance(summary := self._summaries[key], Unfollowable):
+            raise type(summary)(f"the rule {summary}")
         return summary
 
     def refute(
@@ -79,18 +98,17 @@ class Prover:
     ) -> Violation | None:
         """None means proved for these players. Raises `Unfollowable` or `UndefinedError`."""
         roster = Roster.of(players)
+        self._require_faithful(axiom, roster)
         if not self.specification:
             self.summary(roster, deadline)
-        general = unknowns(axiom.parameters, roster, baseline=self.baseline)
+        general = unknowns(axiom.parameters, roster, baseline=self.scope.baseline)
         unconfirmed = False
-        for chosen, instance in self._instances(axiom, roster, general):
-            if time.monotonic() > deadline:
-                raise Unfollowable("the proof ran out of time")
-            question = _Question(self, axiom, general, instance, deadline)
+        for chosen, question in self._questions(axiom, roster, general, _MODE, deadline):
+            if axiom not in self.applied and question.demands_something():
+                self.applied.add(axiom)
             for values in question.counterexamples():
-                arguments = evaluated(general, values) | chosen
-                evaluator = Evaluator(self.rule, self.domain, baseline=self.baseline)
-                if breach := evaluator.breach(axiom, arguments):
+                evaluator = Evaluator(self.rule, self.for_counterexamples, rounds=self.rounds)
+                if breach := evaluator.breach(axiom, evaluated(general, values) | chosen):
                     return describe(breach)
                 unconfirmed = True
         if unconfirmed:
@@ -98,35 +116,85 @@ class Prover:
                 "the axiom fails in exact arithmetic, but the real function did not confirm it "
                 "by more than rounding"
             )
+        return self._crosscheck(axiom, roster)
+
+    def covers_a_case(self, axiom: Axiom, most: int, deadline: float) -> bool:
+        """Whether an axiom that was proved up to this size demanded anything. In doubt, it did.
+
+        A demand that is true by algebra alone has vanished from the proof, and is looked for here.
+        """
+        if axiom in self.applied:
+            return True
+        with suppress(Unfollowable):
+            for roster in map(Roster.of, range(1, most + 1)):
+                general = unknowns(axiom.parameters, roster, baseline=self.scope.baseline)
+                unfolded = self._questions(
+                    axiom, roster, general, _MODE._replace(folds=False), deadline
+                )
+                if any(question.demands_something() for _, question in unfolded):
+                    return True
+            return False
+        return True
+
+    def _require_faithful(self, axiom: Axiom, roster: Roster) -> None:
+        if roster.players not in self._faithful:
+            with _about("the domain"):
+                require_faithful_domain(self.scope.domain, roster, baseline=self.scope.baseline)
+            self._faithful.add(roster.players)
+        with _about("the axiom"):
+            require_faithful(axiom, roster, _MODE, baseline=self.scope.baseline)
+
+    def _crosscheck(self, axiom: Axiom, roster: Roster) -> Violation | None:
+        """A proof stands only if plain runs of the real code agree with it."""
+        programs = self.program, axiom.program, *(d.program for d in self.scope.domain.parts)
+        is_users = any(program.replica for program in programs)
+        if len(roster) > (_MOST_CROSSCHECKED if is_users else 3):
+            return None
+        evaluator, rounds = self._evaluator, 3 if is_users and len(roster) <= 3 else 1
+
+        evaluator.rounds = self.rounds
+
+        def pays(v: Game) -> list[Fraction]:
+            return evaluator.observe(v).payoffs
+
+        for case in crosscheck.failures(pays, axiom, roster, self.scope, rounds):
+            if breach := evaluator.breach(axiom, case):
+                return describe(breach)
         return None
 
+    def _questions(
+        self, axiom: Axiom, roster: Roster, general: Arguments, mode: Mode, deadline: float
+    ) -> Iterator[tuple[Arguments, "_Question"]]:
+        for chosen, instance in self._instances(axiom, roster, general, mode):
+            if time.monotonic() > deadline:
+                raise Unfollowable("the proof ran out of time")
+            self.floats.setdefault(axiom, {}).update(instance.floats)
+            if instance.division is not None:
+                self.divisions[axiom] = instance.division
+            if all(self.scope.within_universe(call.game) for call in instance.calls):
+                yield chosen, _Question(self, axiom, general, instance, deadline)
+
     def _instances(
-        self, axiom: Axiom, roster: Roster, general: Arguments
+        self, axiom: Axiom, roster: Roster, general: Arguments, mode: Mode
     ) -> Iterator[tuple[Arguments, Instance]]:
         def listed(up_to_renaming: bool) -> Iterator[tuple[Arguments, Instance]]:
             for chosen in choices(axiom.parameters, roster, up_to_renaming=up_to_renaming):
-                with _about("the axiom"), symbolic_builtins():
-                    instances = axiom.instances(general | chosen)
+                with _about("the axiom"):
+                    instances = axiom.instances(general | chosen, mode)
                 yield from ((chosen, instance) for instance in instances)
 
-        if not (axiom.is_neutral and self.domain.is_neutral):
-            return self._while_pure(axiom, listed(False))
+        if not (axiom.is_neutral and self.scope.domain.is_neutral):
+            return listed(False)
         # Where nothing tells players apart, one case stands for all of its renamings.
         if self.specification or type(self.rule) is rules.SizeWeighted:
             return listed(True)
         if self.summary(roster).is_anonymous:
             few = list(listed(True))
-            if all(call.game.players == roster.players for _, x in few for call in x.calls):
+            games = [call.game for _, instance in few for call in instance.calls]
+            has_baseline = self.scope.baseline or all(vanishes(v.baseline) for v in games)
+            if has_baseline and all(v.players == roster.players for v in games):
                 return iter(few)
         return listed(False)
-
-    def _while_pure(self, axiom: Axiom, instances: Iterator[T]) -> Iterator[T]:
-        """A user's axiom and domain are held to what a rule is: no state, no chance, no types."""
-        with _about("the axiom or the domain"):
-            reach = Reach([axiom, self.domain])
-        yield from instances
-        with _about("the axiom or the domain"):
-            reach.require_unchanged()
 
 
 @contextmanager
@@ -135,7 +203,7 @@ def _about(subject: str) -> Iterator[None]:
     try:
         yield
     except Unfollowable as obstacle:
-        raise Unfollowable(f"{subject} {obstacle}") from None
+        raise type(obstacle)(f"{subject} {obstacle}") from None
 
 
 class _Question:
@@ -158,11 +226,16 @@ class _Question:
             self._games[call] = game
         return self._games[call]
 
+    def _summary(self, call: int) -> Summary:
+        game = self.instance.calls[call].game
+        has_baseline = not vanishes(game.baseline)
+        return self.prover.summary(game.roster, self.deadline, baseline=has_baseline)
+
     def _formula(self, call: int) -> Sequence[Worth] | None:
         """The payoffs in the summary's own game, if the rule does not branch."""
         if self.prover.specification:
             return None
-        summary = self.prover.summary(self.instance.calls[call].game.roster, self.deadline)
+        summary = self._summary(call)
         return summary.branches[0].payoffs if len(summary.branches) == 1 else None
 
     def _payoff(self, atom: Any) -> Worth | None:
@@ -180,43 +253,51 @@ class _Question:
             id(v): v for v in [*map(self.general.get, self.axiom.named(Kind.GAME)), *called] if v
         }
         with _about("the domain"):
-            claims = list(map(prover.domain.constraint, games.values()))
+            claims = list(map(prover.scope.domain.constraint, games.values()))
         for call, game in enumerate(called):
-            claims.append(prover.baseline or game.baseline == 0)
             payoffs = [unknown(Payoff(call, k)) for k in range(len(game.players))]
             if prover.specification:
                 claims.append(
                     prover.specification(game, dict(zip(game.players, payoffs, strict=True)))
                 )
             elif not self._formula(call):
-                claims.append(prover.summary(game.roster).relation(game, payoffs))
+                claims.append(self._summary(call).relation(game, payoffs))
         return all_of(claims)
+
+    def _filled(self, premises: Sequence[Claim]) -> list[Claim]:
+        return [self.paid.claim(p) if mentions_payoffs(p) else p for p in premises]
 
     def counterexamples(self) -> Iterator[Valuation]:
         """Values that should break the instance, simplest first. None at all means proved."""
-        if not (
-            self.prover.baseline or all(vanishes(c.game.baseline) for c in self.instance.calls)
+        if all(
+            conclusion is True or follows(self._filled(premises), self.paid.claim(conclusion))
+            for premises, conclusion in obligations(self.instance.claim)
         ):
-            self.prover.narrowed.add(self.axiom)
-        settled = True
-        for premises, conclusion in obligations(self.instance.claim):
-            if conclusion is True:
-                continue
-            given = [self.paid.claim(p) if mentions_payoffs(p) else p for p in premises]
-            if self.axiom not in self.prover.applied and self._may_hold(given):
-                self.prover.applied.add(self.axiom)
-            settled = settled and follows(given, self.paid.claim(conclusion))
-        if settled:
             return
         from axioms.logic.smt import Question
 
         denial = all_of([self.setting, not_(self.paid.claim(self.instance.claim))])
-        question = Question(denial)
-        with _about("the proof"):
-            values = question.solve(self.deadline)
-        if values is not None:
-            shown = [a for a in atoms(denial) if type(a) is Variable and a.name in self.general]
-            yield from map(Valuation, question.simple_solutions(values, shown, self.deadline))
+        games = map(self._game, range(len(self.instance.calls)))
+        stays = self.prover.scope.baseline or all_of(v.baseline == 0 for v in games)
+        for wanted in [denial] if stays is True else [all_of([denial, stays]), denial]:
+            question = Question(wanted)
+            with _about("the proof"):
+                values = question.solve(self.deadline)
+            if values is not None:
+                shown = [a for a in atoms(wanted) if type(a) is Variable and a.name in self.general]
+                yield from map(Valuation, question.simple_solutions(values, shown, self.deadline))
+
+    def demands_something(self) -> bool:
+        """Whether some games of the scope may meet the premises of one of its conclusions."""
+        for premises, conclusion in obligations(self.instance.claim):
+            if conclusion is False:  # As from `all(...)`: the last test was the demand.
+                premises = premises[:-1]
+            elif isinstance(conclusion, AnyOf) and mentions_payoffs(conclusion):
+                excuses = (part for part in conclusion.parts if not mentions_payoffs(part))
+                premises = (*premises, *map(not_, excuses))
+            if conclusion is not True and self._may_hold(self._filled(premises)):
+                return True
+        return False
 
     def _may_hold(self, premises: list[Claim]) -> bool:
         if self.setting is True and SolvedForm(premises).satisfiable:

@@ -1,25 +1,31 @@
 """Verdicts: exactly what is known about one rule and one axiom."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
+from axioms.scope import Scope
+from axioms.verification.formula import ProvedFormula
 from axioms.violation import Violation
 from shapley import Game
 from shapley.document import Block, Document, Explained, Mark, Paragraph, Section, Tone, counted
 from shapley.document.games import worth_table
 from shapley.files.json_game import game_to_json
 
-Status: TypeAlias = Literal["proved", "refuted", "undefined", "tested", "unknown"]
+Status: TypeAlias = Literal["proved", "refuted", "undefined", "tested", "unknown", "vacuous"]
 
 TONES: Mapping[Status, Tone] = {
     "refuted": "bad",
     "undefined": "bad",
     "unknown": "unsure",
     "tested": "unsure",
+    "vacuous": "unsure",
     "proved": "good",
 }
 """From the most serious to the least."""
+
+_IN_JSON = "rule axiom domain baseline status players reason proved_up_to cases vacuous assumptions"
+_WIDENED = "The axiom builds a game with v(∅) ≠ 0, so this verdict is for any baseline."
 
 
 @dataclass(frozen=True)
@@ -42,8 +48,7 @@ class Verdict(Explained):
     rule: str
     axiom: str
     definition: str
-    domain: str
-    baseline: bool
+    scope: Scope
     status: Status = "unknown"
     players: int | Literal["all"] | None = None
     """The largest size proved or tried, or the size of the counterexample."""
@@ -53,8 +58,23 @@ class Verdict(Explained):
     proved_up_to: int = 0
     cases: int = 0
     """How many sampled cases showed no violation."""
-    vacuous: bool = False
     assumptions: tuple[str, ...] = ()
+    formula: ProvedFormula | None = None
+    """If it is proved from the rule's code: what that code came to."""
+    widened: bool = False
+    """Whether the scope has a baseline only because the axiom builds games with one."""
+
+    @property
+    def domain(self) -> str:
+        return self.scope.domain.name
+
+    @property
+    def baseline(self) -> bool:
+        return self.scope.baseline
+
+    @property
+    def vacuous(self) -> bool:
+        return self.status == "vacuous"
 
     def __bool__(self) -> bool:
         return self.status == "proved"
@@ -66,30 +86,30 @@ class Verdict(Explained):
     def exit_code(self) -> int:
         return {"good": 0, "bad": 1, "unsure": 3}[TONES[self.status]]
 
-    def _games(self, sizes: int | str | None) -> str:
-        many = "any number of players" if sizes == "all" else f"1 to {sizes} players"
-        within = "" if self.domain == "all" else f" in the domain {self.domain}"
-        baseline = "any baseline" if self.baseline else "v(∅) = 0"
-        return f"real games of {'1 player' if sizes == 1 else many}{within} with {baseline}"
+    def _games(self, sizes: int | Literal["all"] | None) -> str:
+        return replace(self.scope, players=sizes or 1).describe()
 
     def _sentences(self) -> Iterator[str]:
         size = self.players if isinstance(self.players, int) else 0
         match self.status:
             case "proved":
                 yield f"It holds for all {self._games(self.players)}."
-                if self.vacuous:
-                    yield "This is vacuous: none of those games meets its premise."
                 yield f"The proof assumes {'; '.join(self.assumptions)}."
                 return
+            case "vacuous":
+                yield f"Nothing is proved: it demands nothing of the {self._games(self.players)}."
             case "refuted":
-                within = "" if self.domain == "all" else f" in the domain {self.domain}"
+                within = self.scope.in_domain
                 fewest = ", the fewest possible" if self.proved_up_to == size - 1 else ""
                 yield f"Here is a counterexample{within} with {counted(size, 'player')}{fewest}."
-                if fewest:
+                if self.widened:
+                    yield _WIDENED
+                if fewest or self.widened:
                     return
                 yield "Smaller games showed none, but were not all covered by a proof."
             case "undefined":
                 yield f"On this game of {counted(size, 'player')}, the rule {self.reason}."
+                yield from [_WIDENED] * self.widened
                 return
             case "tested":
                 yield f"No counterexample in {counted(self.cases, 'case')}"
@@ -115,7 +135,7 @@ class Verdict(Explained):
 
     def to_json(self) -> dict[str, Any]:
         found = self.counterexample and self.counterexample.to_json()
-        plain = {name: value for name, value in vars(self).items() if name != "definition"}
+        plain = {name: getattr(self, name) for name in _IN_JSON.split()}
         return plain | {"counterexample": found}
 
 

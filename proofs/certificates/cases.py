@@ -90,7 +90,7 @@ def _as_terms(value: Any) -> Any:
 
 def parts(axiom: Axiom, arguments: Arguments) -> list[Part]:
     """All that the axiom says for these arguments, in the order in which certificates count."""
-    if not axiom.is_neutral:
+    if axiom.program.replica:
         arguments = {name: _as_terms(value) for name, value in arguments.items()}
     instances = axiom.instances(arguments)
     for number in (x for instance in instances for x in instance.floats if not is_meant(x)):

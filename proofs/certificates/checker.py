@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from axioms.language import Axiom
+from axioms.language import Axiom, DivisionError
 from axioms.logic.claims import COMPARISONS
 from axioms.logic.context import Unfollowable
 from axioms.logic.terms import Atom, Payoff, term
@@ -208,5 +208,7 @@ def _at(where: str) -> Iterator[None]:
         yield
     except Unfollowable as obstacle:
         raise InvalidError(f"{where}: its axiom {obstacle}") from None
+    except DivisionError as error:
+        raise InvalidError(str(error)) from None
     except (InvalidError, InputError) as error:
         raise type(error)(f"{where}: {error}") from None

@@ -9,11 +9,13 @@ from typing import Any
 from axioms.catalog import AXIOMS, AxiomLike, find_axiom
 from axioms.language import Axiom
 from axioms.logic.context import Unfollowable
+from axioms.logic.paths import Mode
 from axioms.logic.terms import Term, Variable, unknown
 from axioms.logic.valuation import Substitution
 from axioms.scope import Scope
-from axioms.verification.purity import Reach
+from axioms.verification.faithfulness import require_faithful
 from proofs.certificates import reading, writing
+from proofs.certificates.cases import cases
 from proofs.certificates.checker import Established, InvalidError, check
 from proofs.certificates.symbols import dividend_symbol, to_sympy
 from shapley import Game, dividends
@@ -30,9 +32,9 @@ from shapley.document import (
 )
 from shapley.document.formula import number, row, symbol
 from shapley.document.games import MOST_ROWS, left_out, unanimity_sum, worth_table
-from shapley.errors import InputError
 from shapley.files import storage
 from shapley.numbers import Worth, vanishes
+from shapley.players import Roster
 from shapley.progress import Progress, silent
 
 LEFT_OUT = "Where {} brings in a player from outside those games, it is left out."
@@ -156,12 +158,17 @@ def _shown(amount: Worth) -> Worth:
     return to_sympy(Substitution(spelled).number(amount))
 
 
-def pure(axiom: Axiom) -> Axiom:
-    """An axiom that could tell symbols from numbers would not mean on them what it says."""
+def vetted(axiom: Axiom) -> Axiom:
+    """A proof reads an axiom on symbols. If its real code does otherwise, no proof may use it."""
     try:
-        Reach(axiom)
+        for roster in map(Roster.of, range(1, 5)):
+            require_faithful(axiom, roster, Mode(), baseline=False)
+            if (replica := axiom.program.replica) and replica.state.is_possible and len(roster) < 4:
+                list(
+                    cases(axiom, roster)
+                )  # Any branch may be the one that leaves something behind.
     except Unfollowable as obstacle:
-        raise InputError(f"{axiom.name} cannot be used in a proof: it {obstacle}") from None
+        axiom.program.objection = obstacle
     return axiom
 
 
@@ -172,7 +179,7 @@ def verify(
     progress: Progress = silent,
 ) -> Verification:
     """Check a certificate or its file. `axioms` are your own, if it uses any."""
-    known = dict(AXIOMS) | {axiom.name: pure(axiom) for axiom in map(find_axiom, axioms)}
+    known = dict(AXIOMS) | {axiom.name: vetted(axiom) for axiom in map(find_axiom, axioms)}
     try:
         if isinstance(certificate, dict):
             return Verification(check(certificate, known, progress))

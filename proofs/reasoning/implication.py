@@ -96,7 +96,7 @@ def implies(
     <Implication: proved, players=3>
     """
     given, goal = find_axioms(axioms), find_axiom(then)
-    find_axioms([*given, goal])
+    find_axioms([*given, goal])  # The goal is vetted too, and needs a name of its own.
     scope, clock = scope_of(players), Clock(timeout, progress)
     answer = partial(Implication, axioms=given, then=goal, scope=scope, linear=linear)
     search, witnesses = Search(given, scope, clock), Witnesses(scope, clock, linear=linear)

@@ -14,7 +14,7 @@ from axioms.violation import argument_to_json
 from proofs.certificates import writing
 from proofs.certificates.cases import cases
 from proofs.certificates.reading import CASE_PLAYERS
-from proofs.certificates.verification import own, pure, stated, verify
+from proofs.certificates.verification import own, stated, verify, vetted
 from proofs.certificates.writing import Json
 from proofs.reasoning import formulas
 from proofs.reasoning.argument import Argument
@@ -42,7 +42,7 @@ def find_axioms(axioms: Iterable[AxiomLike] | AxiomLike) -> list[Axiom]:
     """Certificates go by name, so two axioms cannot share one."""
     listed: Any = [axioms] if isinstance(axioms, str) or callable(axioms) else axioms
     found: dict[str, Axiom] = {}
-    for axiom in map(pure, map(find_axiom, listed)):
+    for axiom in map(vetted, map(find_axiom, listed)):
         if found.setdefault(axiom.name, axiom).function is not axiom.function:
             raise InputError(f"two different axioms are called {quoted(axiom.name)}: rename one")
     if not found:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 from axioms.catalog.partial_rules import declared_domain, specification
 from axioms.logic.context import Unfollowable
@@ -15,12 +15,18 @@ from proofs.reasoning.demands import Weight
 from proofs.reasoning.rows import Row, fraction, row_of
 from shapley import Game, dividends, rules
 from shapley.errors import OutsideDomainError, quoted
-from shapley.numbers import Worth
+from shapley.numbers import Worth, largest
 from shapley.players import Player, Roster
 from shapley.representations.sparse import Sparse
 
 
-class LinearRule(rules.Rule):
+class _MadeUp(rules.Rule):
+    def __replica__(self, replicate: object) -> Self:
+        """It holds no code of the user's, so a symbolic run needs no copy."""
+        return self
+
+
+class LinearRule(_MadeUp):
     """A rule for the games among some players, given by its weights. It may have constants."""
 
     def __init__(self, weights: Row, scope: Scope) -> None:
@@ -44,7 +50,7 @@ class LinearRule(rules.Rule):
         return paid
 
 
-class AlteredRule(rules.Rule):
+class AlteredRule(_MadeUp):
     """Another rule, except that it pays something `extra` in a few games."""
 
     def __init__(self, base: rules.Rule, extra: Sequence[tuple[Game, Sequence[int]]]) -> None:
@@ -56,7 +62,7 @@ class AlteredRule(rules.Rule):
         paid = list(self.base(v).values())
         for game, extra in self.extra:
             # One comparison, so that a symbolic run has one branch for each exception.
-            if v.players == game.players and max(map(abs, (v - game).worths())) == 0:
+            if v.players == game.players and largest(map(abs, (v - game).worths())) == 0:
                 return [x + more for x, more in zip(paid, extra, strict=True)]
         return paid
 

@@ -55,14 +55,14 @@ class Witnesses:
         return self._verdicts[rule, axiom]
 
     def _decide(self, rule: rules.Rule, axiom: Axiom) -> Violation | bool:
-        prover = self._provers.setdefault(rule, Prover(rule))
+        prover = self._provers.setdefault(rule, Prover(rule, self.scope))
         rosters = subrosters(self.scope.everyone)
         if axiom.is_neutral and (type(rule) is rules.SizeWeighted or specification(rule)):
             rosters = [Roster.of(n) for n in range(1, len(self.scope.everyone) + 1)]
         deadline = self.clock.deadline - self.clock.left() / 2
         try:
             found = (prover.refute(axiom, r.players, deadline) for r in rosters)
-            return next(filter(None, found), None) or axiom not in prover.narrowed
+            return next(filter(None, found), None) or True
         except (Unfollowable, UndefinedError):
             return False
 

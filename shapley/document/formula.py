@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
-from shapley.numbers import Worth
+from shapley.numbers import Symbolic, Worth
 
 
 class Number(NamedTuple):
@@ -63,6 +63,8 @@ def row(*parts: Formula | str) -> Row:
 
 
 def number(value: Worth) -> Formula:
+    if isinstance(value, Symbolic):
+        return Name(str(value))
     return Expression(value) if hasattr(value, "free_symbols") else Number(Fraction(value))
 
 

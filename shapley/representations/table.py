@@ -13,7 +13,7 @@ from shapley.containers import is_masked
 from shapley.errors import InputError
 from shapley.kernels.limbs import Array
 from shapley.kernels.size_sums import SizeSums, size_sums
-from shapley.numbers import Worth, exact, read_float
+from shapley.numbers import Worth, exact, largest, least, read_float
 from shapley.representations.base import Representation
 
 _INT64 = 2**63
@@ -78,12 +78,12 @@ class Table(Representation):
         return self.values.dtype != object or set(map(type, self.values)) <= {int, Fraction}
 
     def least(self) -> Worth:
-        return self.at(int(self.values.argmin())) if self.is_rational else min(self.listed)
+        return self.at(int(self.values.argmin())) if self.is_rational else least(self.listed)
 
     def largest_size(self) -> Worth:
         """The largest absolute value of a worth."""
         if not self.is_rational:
-            return max(map(abs, self.listed))
+            return largest(map(abs, self.listed))
         return max(self.at(int(self.values.argmax())), -self.least())
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from shapley.errors import OutsideDomainError
 from shapley.game import Game
-from shapley.numbers import Worth
+from shapley.numbers import Worth, least
 from shapley.rules.rule import Rule, rule
 from shapley.rules.size_weighted import banzhaf, leave_one_out, stand_alone
 
@@ -43,7 +43,7 @@ def tau(v: Game) -> list[Worth]:
     """The efficient point between the players' minimal rights and their utopia payoffs."""
     gap = gaps(v)
     most, missing = concessions(gap), gap(v.players)
-    if min(most) < 0 or sum(most) < missing:
+    if least(most) < 0 or sum(most) < missing:
         raise OutsideDomainError("tau needs a quasi-balanced game, and this one is not")
     part = missing / sum(most) if missing != 0 else 0
     return [u - part * c for u, c in zip(leave_one_out(v).values(), most, strict=True)]

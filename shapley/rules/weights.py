@@ -86,10 +86,13 @@ class SizeWeighted(Rule):
         super().__init__(self._weigh)
         self.name = "size-weighted"
         self.inside, self.outside = inside, outside
+        self._by_size: dict[int, tuple[list[Worth], list[Worth], list[float]]] = {}
 
     def _weigh(self, v: Game) -> list[Worth]:
         """Weighs each coalition by its size and by whether the player is in it."""
-        within, without, rounded = _weights(self.inside, self.outside, len(v.players))
+        if (n := len(v.players)) not in self._by_size:
+            self._by_size[n] = _weights(self.inside, self.outside, n)
+        within, without, rounded = self._by_size[n]
         for weight in rounded:
             read_float(weight)  # Lets a verifier know, even when the weights come from the cache.
         return v.representation.size_weighted(within, without)
@@ -118,7 +121,6 @@ class SizeWeighted(Rule):
         return self.__mul__(1 / (divisor if isinstance(divisor, float) else exact(divisor)))
 
 
-@lru_cache(maxsize=256)
 def _weights(
     inside: Weight, outside: Weight, n: int
 ) -> tuple[list[Worth], list[Worth], list[float]]:

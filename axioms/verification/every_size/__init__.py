@@ -1,19 +1,19 @@
 """Axioms for every number of players, for rules that are stated by their weights."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from itertools import takewhile
 from math import comb
 from typing import Any
 
 from axioms.catalog import all_games
 from axioms.evaluation import Evaluator, UndefinedError, observe
+from axioms.execution.program import Program
 from axioms.language import Axiom
-from axioms.logic.builtins import symbolic_builtins
 from axioms.logic.claims import COMPARISONS, Claim, Comparison, not_
 from axioms.logic.context import Unfollowable
-from axioms.logic.paths import Path, explore
+from axioms.logic.paths import RULE, Run
 from axioms.logic.terms import term
 from axioms.logic.valuation import Valuation, is_linear
 from axioms.parameters import Kind, choices
@@ -24,7 +24,9 @@ from axioms.verification.every_size.reductions import (
     REDUCTIONS,
     SUMS_TO_ONE,
     Condition,
+    Quantity,
     Reduction,
+    Weights,
 )
 from axioms.verification.symbolic import Prover
 from axioms.violation import Violation, describe
@@ -34,6 +36,7 @@ from shapley.rules.weights import Count, constant
 
 _LARGEST_SCANNED = 120
 _LARGEST_SOLVED = 14
+_ROUNDING = 1e-9
 _MARGIN = 3
 """How many sizes at each end may have weights of their own when the weights are summed."""
 
@@ -46,48 +49,48 @@ def _reduction(rule: object, axiom: Axiom) -> tuple[SizeWeighted, Reduction]:
     return rule, REDUCTIONS[axiom]
 
 
-def prove(phi: object, axiom: Axiom, deadline: float) -> None:
+def prove(program: Program, axiom: Axiom, deadline: float) -> None:
     """Return if the axiom holds for every n. Otherwise raise `Unfollowable` with the reason."""
-    rule, reduction = _reduction(phi, axiom)
+    rule, reduction = _reduction(program.code, axiom)
     for condition in (*DEFINED, *reduction.conditions):
-        _prove_condition(rule, condition, deadline)
+        _prove_condition(program, condition, deadline)
     if reduction.sums_to_one:
-        _prove_sum(rule, deadline)
+        _prove_sum(program, deadline)
     # Plain numbers must agree; they also cover the sizes too small for the sum's argument.
     if not all(_holds(rule, reduction, n) for n in range(1, 4 * _MARGIN)):
         raise Unfollowable("the weights round on whole numbers: write floats as fractions")
 
 
-def _prove_condition(rule: SizeWeighted, condition: Condition, deadline: float) -> None:
+def _prove_condition(program: Program, condition: Condition, deadline: float) -> None:
     last = N - condition.short
     within = [S >= 1, last == S if condition.last_only else last >= S]
-
-    def quantity() -> Any:
-        return condition.quantity(lambda k: rule.inside(N, k), lambda k: rule.outside(N, k), N, S)
-
-    for path in _paths(quantity, within, deadline):
-        region = Region([*within, *path.conditions], deadline)
-        if not region.shows(expression(path.result), condition.sign):
+    for run in _runs(program, condition.quantity, within, deadline):
+        region = Region([*within, *run.conditions], deadline)
+        if not region.shows(expression(run.result), condition.sign):
             raise Unfollowable(f"{condition.text} could not be shown for every n and s")
 
 
-def _prove_sum(rule: SizeWeighted, deadline: float) -> None:
-    def summand(size: Any, *within: Claim) -> Any:
-        def code() -> Any:
-            return binomial(N - 1, size - 1) * rule.inside(N, size)
+def _prove_sum(program: Program, deadline: float) -> None:
+    def summand(size: Callable[[Any, Any], Any], *within: Claim) -> Any:
+        def quantity(a: Weights, b: Weights, n: Any, s: Any) -> Any:
+            return binomial(n - 1, size(n, s) - 1) * a(size(n, s))
 
-        paths = list(_paths(code, [N > 2 * _MARGIN, *within], deadline))
-        if len(paths) > 1:
+        runs = _runs(program, quantity, [N > 2 * _MARGIN, *within], deadline)
+        if len(runs) > 1:
             raise Unfollowable("the weights have too many special cases to be summed")
-        return expression(paths[0].result)
+        return expression(runs[0].result)
 
-    ends = [summand(size) for k in range(_MARGIN) for size in (term(k + 1), N - k)]
-    middle = algebra.middle_sum(summand(S, S > _MARGIN, S <= N - _MARGIN), _MARGIN)
-    if algebra.rational(sum(ends) + middle - 1) != 0:
+    def ends(k: int) -> Any:
+        return summand(lambda n, s: 0 * n + k + 1) + summand(lambda n, s: n - k)
+
+    middle = algebra.middle_sum(summand(lambda n, s: s, S > _MARGIN, S <= N - _MARGIN), _MARGIN)
+    if algebra.rational(sum(map(ends, range(_MARGIN))) + middle - 1) != 0:
         raise Unfollowable(f"{SUMS_TO_ONE} could not be shown for every n")
 
 
-def _paths(code: Callable[[], Any], within: Sequence[Claim], deadline: float) -> Iterator[Path]:
+def _runs(
+    program: Program, quantity: Quantity, within: Sequence[Claim], deadline: float
+) -> list[Run]:
     """The branches of the weights' code over the whole numbers `within` some bounds."""
 
     def search(conditions: list[Claim]) -> Valuation | None:
@@ -100,17 +103,30 @@ def _paths(code: Callable[[], Any], within: Sequence[Claim], deadline: float) ->
             return None
         raise Unfollowable("the weights may divide by 0, or branch on a product or a factorial")
 
-    def run() -> Any:
-        with symbolic_builtins():
-            return term(code())
+    def call(rule: SizeWeighted, n: Any = N, s: Any = S) -> Any:
+        a, b = (lambda k, w=w: constant(w(n, k)) for w in (rule.inside, rule.outside))
+        return term(quantity(a, b, n, s))
 
-    for path in explore(run, eager=True, witness=search([True]), search=search):
-        if path.error:
+    def require_answer(run: Run) -> None:
+        if run.error:
             raise Unfollowable(
-                f"the weights raise {type(path.error).__name__} on symbols or for some n: "
+                f"the weights raise {type(run.error).__name__} on symbols or for some n: "
                 "use arithmetic, `if`, and `factorial` and `binomial` from shapley.rules"
             )
-        yield path
+
+    runs = program.explore(call, RULE, search([True]), search, traced=True, inspect=require_answer)
+    for run in runs if program.replica else ():
+        assert run.witness
+        sizes = (Count(run.witness.value(size)) for size in (N, S))
+        real_call = partial(call, program.code, *sizes)
+        try:
+            program.confirm_flow(run, real_call)
+            gap = abs(real_call().constant() - run.witness.value(run.result))
+        except Exception as error:
+            raise Unfollowable(f"the weights raise {type(error).__name__} for some n") from None
+        if gap > (_ROUNDING if run.floats else 0):
+            raise Unfollowable("the weights are other numbers for a given n than for a symbol")
+    return runs
 
 
 def _holds(rule: SizeWeighted, reduction: Reduction, n: int) -> bool:
@@ -132,7 +148,7 @@ def first_failure(prover: Prover, axiom: Axiom, deadline: float) -> int | None:
         try:
             observe(rule, unanimity_game(n, [1]))
         except UndefinedError:
-            if prover.domain is all_games:
+            if prover.scope.domain is all_games:
                 raise
             return None  # The domain may have no games of this size.
         if not _holds(rule, REDUCTIONS[axiom], n):
@@ -147,7 +163,7 @@ def counterexample(prover: Prover, axiom: Axiom, n: int, deadline: float) -> Vio
             return prover.refute(axiom, n, deadline)
         except Unfollowable:
             return None
-    if axiom.named(Kind.GAME) != ["v"] or prover.domain is not all_games:
+    if axiom.named(Kind.GAME) != ["v"] or prover.scope.domain is not all_games:
         return None
     evaluator = Evaluator(prover.rule)
     for v in (unanimity_game(n, range(1, size + 1)) for size in range(1, n + 1)):

@@ -10,10 +10,11 @@ from axioms.logic.claims import COMPARISONS, Claim, Comparison, any_of, not_
 from axioms.logic.context import Unfollowable
 from axioms.logic.smt import solve
 from axioms.logic.terms import ONE, SIZES, Atom, Operation, Term, Variable, term, total, unknown
+from axioms.logic.traits import SIZE
 from axioms.logic.valuation import Valuation, is_linear
 from shapley.numbers import exact
 
-N, S = map(unknown, SIZES)
+N, S = (unknown(size).marked(SIZE) for size in SIZES)
 n, s = sympy.symbols("n s", integer=True)
 _FUNCTIONS: dict[str, Any] = {
     "*": sympy.Mul,

@@ -11,13 +11,14 @@ from axioms import catalog
 from axioms.language import Axiom
 
 Weights = Callable[[Any], Any]
+Quantity = Callable[[Weights, Weights, Any, Any], Any]
 
 
 class Condition(NamedTuple):
     """`quantity(a, b, n, s) sign 0` for 1 ≤ s ≤ n − `short`, or only for that last s."""
 
     text: str
-    quantity: Callable[[Weights, Weights, Any, Any], Any]
+    quantity: Quantity
     sign: str
     short: int
     last_only: bool = False

@@ -1,0 +1,163 @@
+"""What stands in a replica for a library's functions and types. They are known by identity."""
+
+import builtins as python_builtins
+import collections
+import importlib
+import logging
+import sys
+from collections.abc import Iterator
+from functools import cache
+from types import FunctionType, ModuleType
+from typing import Any
+
+from axioms.execution import origins
+from axioms.execution.models import arrays, caches, python, series, types
+from axioms.execution.opaque import Forbidden
+from shapley import rules
+from shapley.loading import lookup
+
+_PURE_MODULES = """
+    builtins abc bisect collections collections.abc contextlib copy dataclasses decimal enum
+    fractions functools heapq itertools math operator reprlib statistics typing
+"""
+"""What these export is trusted as it is, unless it has a model or is listed below."""
+_EXCEPTIONS = {
+    "builtins": "id hash open input eval exec compile globals vars dir breakpoint help memoryview",
+    "contextlib": "chdir redirect_stdout redirect_stderr",
+    "decimal": "setcontext",
+    "functools": "singledispatch singledispatchmethod",
+    "operator": "is_ is_not attrgetter methodcaller",
+    "statistics": "NormalDist kde_random",
+}
+_ON_NUMBERS = {
+    "scipy.special": "beta binom comb factorial gamma perm",
+    "sympy": "Integer Rational binomial factorial",
+}
+_OBJECTIONS = {
+    "draws on randomness": ("random", "_random", "secrets", "uuid", "numpy.random", "scipy.stats"),
+    "reads the clock": ("time", "datetime"),
+}
+_FIELD_GETTER = type(vars(collections.namedtuple("Pair", "first"))["first"])
+
+
+def find(thing: Any) -> Any:
+    """The model of a library's object, or the object itself if it is trusted. Otherwise None."""
+    if (entry := _table(tuple(filter(sys.modules.get, _OPTIONAL))).get(id(thing))) is not None:
+        return entry[1]
+    if isinstance(thing, logging.Logger) or thing is sys.stdout or thing is sys.stderr:
+        return python.OUTPUT
+    return (
+        thing if type(thing) is _FIELD_GETTER or has_globals(_home(type(thing)), "typing") else None
+    )
+
+
+_ASSERTIONS = "_pytest.assertion.rewrite"
+_OPTIONAL = (*_ON_NUMBERS, "pandas", "pprint", "datetime", "axioms.testing.forms", _ASSERTIONS)
+
+
+@cache
+def _table(loaded: tuple[str, ...]) -> dict[int, tuple[Any, Any]]:
+    """Of the optional libraries, code can only hold what has been loaded."""
+    pairs = [
+        *((thing, thing) for module in _pure_modules() for thing in _exports(module)),
+        *((thing, thing) for thing in (tuple.__new__, python_builtins.__build_class__)),
+        *types.MODELS,
+        *python.MODELS,
+        *caches.MODELS,
+        *arrays.MODELS,
+        *((getattr(logging, name), python.OUTPUT) for name in _LOGGING.split()),
+        (rules.find, _catalog_rule),
+        *(pair for name in loaded for pair in _optional(name, sys.modules[name])),
+    ]
+    return {id(thing): (thing, model) for thing, model in pairs}
+
+
+_LOGGING = "getLogger basicConfig debug info warning error exception critical log"
+
+
+def _optional(name: str, module: Any) -> list[tuple[Any, Any]]:
+    if not origins.is_installed(getattr(module, "__file__", None)):
+        return []
+    if name == _ASSERTIONS:  # In a test file, a failing `assert` calls these to word its message.
+        helpers = (x for x in vars(module).values() if type(x) is FunctionType)
+        return [(helper, lambda *_: "") for helper in helpers]
+    match name:
+        case "pandas":
+            return series.models(module)
+        case "pprint":
+            return [(module.pprint, python.OUTPUT)]
+        case "datetime":
+            return [(module.datetime, python.CLOCK)]
+        case "axioms.testing.forms":
+            return [
+                (module.as_table, lambda v: arrays.array(v.worths(), float)),
+                (module.as_function, lambda v: lambda S: types.as_float(v(S))),
+            ]
+    functions = [getattr(module, function) for function in _ON_NUMBERS[name].split()]
+    return [(function, arrays.on_numbers(function)) for function in functions]
+
+
+def _catalog_rule(name: Any) -> Any:
+    is_elsewhere = isinstance(name, str) and ":" in name
+    if is_elsewhere:
+        return Forbidden(f"loads {name} while it runs")
+    return lookup(name, rules.CATALOG, "rule") if isinstance(name, str) else name
+
+
+@cache
+def _pure_modules() -> list[ModuleType]:
+    loaded = map(importlib.import_module, _PURE_MODULES.split())
+    return [module for module in loaded if origins.is_installed(vars(module).get("__file__"))]
+
+
+def _exports(module: ModuleType) -> Iterator[Any]:
+    barred = [getattr(module, name, None) for name in _EXCEPTIONS.get(module.__name__, "").split()]
+    for name in getattr(module, "__all__", None) or [x for x in vars(module) if x[0] != "_"]:
+        thing = getattr(module, name)
+        is_added = module is python_builtins and not _is_built_in(thing)  # As a notebook does.
+        if not is_added and all(thing is not other for other in barred):
+            yield thing
+
+
+def _is_built_in(thing: Any) -> bool:
+    return isinstance(thing, type | type(len)) and origins.is_compiled(thing)
+
+
+@cache
+def builtins() -> dict[str, Any]:
+    """The builtins of a replica."""
+    found = {}
+    for name, thing in vars(python_builtins).items():
+        model = (
+            thing
+            if thing in (None, ..., NotImplemented) or type(thing) in (bool, str)
+            else find(thing)
+        )
+        found[name] = (
+            Forbidden(f"uses {name}(), which cannot be followed") if model is None else model
+        )
+    return found
+
+
+def _home(thing: Any) -> dict[str, Any]:
+    return vars(sys.modules.get(thing.__module__, python_builtins))
+
+
+def has_globals(namespace: dict[str, Any], only: str = "") -> bool:
+    """Whether these are the globals of a module that is trusted."""
+    return any(namespace is vars(m) for m in _pure_modules() if only in ("", m.__name__))
+
+
+def objection(thing: Any) -> str:
+    """Why something that has no model ends a run. Names are good enough for a message."""
+    owner = getattr(thing, "__self__", None)
+    if owner is not None and not isinstance(owner, ModuleType):
+        return objection(owner)
+    named = thing if hasattr(thing, "__name__") else type(thing)
+    home = str(getattr(named, "__module__", None) or type(thing).__module__)
+    for what, packages in _OBJECTIONS.items():
+        if f"{home}.".startswith(tuple(f"{package}." for package in packages)):
+            return what
+    if hasattr(type(thing), "__next__"):
+        return "keeps state between calls, in an iterator"
+    return f"uses {home.partition('.')[0]}.{named.__name__}, which cannot be followed"

@@ -1,0 +1,139 @@
+"""Models of the standard library's functions that operator overloading cannot reach."""
+
+import math
+import statistics
+import time
+import warnings
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from axioms.execution.models.types import as_float
+from axioms.execution.opaque import Sink, printed
+from axioms.logic.claims import (
+    Statement,
+    Undefined,
+    all_of,
+    any_of,
+    decided,
+    is_certainly_undefined,
+)
+from axioms.logic.context import current
+from axioms.logic.terms import Term, measured, term
+from axioms.logic.traits import FLOAT, INT, TYPES, rounding_decides
+from shapley.numbers import largest, least
+
+CLOCK, OUTPUT = Sink("reads the clock"), Sink("reads from a log or a stream")
+
+
+def _extremum(original: Callable[..., Any], merged: Callable[[Any], Any]) -> Callable[..., Any]:
+    def extremum(*arguments: Any, **options: Any) -> Any:
+        values = list(arguments[0]) if len(arguments) == 1 else arguments
+        run, kinds = current.get(), set(map(type, values))
+        if not run or Term not in kinds or options.get("key") or run.mode.merges == "none":
+            return original(values, **options)
+        if not all(type(x) in (Term, Fraction, int) or _is_finite_float(x) for x in values):
+            return original(values, **options)
+        if len({term(x).traits & TYPES for x in values}) > 1:
+            if run.mode.merges == "alike":
+                return original(values, **options)
+            run.mixes_types = True
+        return merged(values)
+
+    return extremum
+
+
+def _is_finite_float(number: Any) -> bool:
+    return isinstance(number, float) and math.isfinite(number)
+
+
+def _quantifier(decisive: bool, joined: Callable[[Any], Any]) -> Callable[[Iterable[Any]], Any]:
+    """`all` and `any`, which go on past a claim that a division by 0 has left undefined."""
+
+    def quantifier(things: Iterable[Any]) -> Any:
+        if (run := current.get()) and run.mode.measures and not run.mode.eager:
+            return joined(x if isinstance(x, Statement) else bool(x) for x in things)
+        pending = None
+        for thing in things:
+            if (truth := decided(thing)) is decisive:
+                return decisive
+            if truth is None:
+                pending = Undefined(certain=is_certainly_undefined(thing))
+        return not decisive if pending is None else pending
+
+    return quantifier
+
+
+def _on_terms(original: Callable[..., Any], model: Callable[..., Any]) -> Callable[..., Any]:
+    """The model if an argument is a term, and otherwise the real function."""
+
+    def function(*arguments: Any, **options: Any) -> Any:
+        is_unknown = Term in map(type, arguments)
+        return (model if is_unknown else original)(*arguments, **options)
+
+    return function
+
+
+def _on_lists(original: Callable[..., Any], model: Callable[..., Any]) -> Callable[..., Any]:
+    def function(numbers: Iterable[Any], *more: Any, **options: Any) -> Any:
+        listed = list(numbers)
+        is_unknown = Term in map(type, listed) and not more and not options
+        return model(listed) if is_unknown else original(listed, *more, **options)
+
+    return function
+
+
+def _mean(numbers: list[Any]) -> Any:
+    total: Any = sum(numbers)
+    # Of whole numbers it is an int or a float, whichever the quotient needs.
+    return (total / len(numbers)).marked(INT) if total.traits & INT else total / len(numbers)
+
+
+def is_close(a: Any, b: Any, tolerance: Callable[[Any, Any], Any]) -> Any:
+    """Whether |a − b| ≤ tolerance(|a|, |b|)."""
+    run, gap = current.get(), term(a) - b
+    if run and run.mode.folds and gap.vanishes():
+        run.rounds = True
+        return run.presume(True) if run.mode.eager and rounding_decides(gap.traits) else True
+    return abs(gap.converted(FLOAT)) <= tolerance(abs(term(a)), abs(term(b)))
+
+
+def _math_isclose(a: Any, b: Any, *, rel_tol: float = 1e-9, abs_tol: float = 0.0) -> Any:
+    return is_close(a, b, lambda x, y: largest([rel_tol * x, rel_tol * y, abs_tol]))
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    return as_float(base) ** exponent
+
+
+def measurable(function: Callable[..., float]) -> Callable[..., Any]:
+    reason = f"gives a worth to {function.__name__}(), which needs a float"
+    return _on_terms(function, lambda *numbers: measured(function, numbers, reason))
+
+
+_TRANSCENDENTAL = "sqrt cbrt exp expm1 log log2 log10 log1p sin cos tan atan tanh hypot erf"
+MODELS: list[tuple[Any, Any]] = [
+    (max, _extremum(max, largest)),
+    (min, _extremum(min, least)),
+    (all, _quantifier(False, all_of)),
+    (any, _quantifier(True, any_of)),
+    (math.fsum, _on_lists(math.fsum, lambda numbers: as_float(sum(numbers)))),
+    (math.fabs, _on_terms(math.fabs, lambda x: abs(as_float(x)))),
+    (math.pow, _on_terms(math.pow, _power)),
+    (math.isclose, _on_terms(math.isclose, _math_isclose)),
+    (math.isfinite, _on_terms(math.isfinite, lambda x: True)),
+    (math.isnan, _on_terms(math.isnan, lambda x: False)),
+    (math.isinf, _on_terms(math.isinf, lambda x: False)),
+    *((f, measurable(f)) for f in map(partial(getattr, math), _TRANSCENDENTAL.split())),
+    (statistics.mean, _on_lists(statistics.mean, _mean)),
+    (statistics.fmean, _on_lists(statistics.fmean, lambda xs: as_float(sum(xs)) / len(xs))),
+    (print, printed),
+    (warnings.warn, printed),
+    (time.sleep, printed),
+    *(
+        (clock, CLOCK)
+        for clock in (time.time, time.perf_counter, time.process_time, time.monotonic)
+    ),
+    *((clock, CLOCK) for clock in (time.time_ns, time.perf_counter_ns, time.monotonic_ns)),
+]

@@ -1,0 +1,68 @@
+"""Whose code something is, by the file that it was loaded from and never by its name."""
+
+import sysconfig
+from functools import cache
+from pathlib import Path
+from types import FunctionType
+
+import shapley
+
+_ROOT = Path(shapley.__file__).parents[1]
+_PURE_PARTS = {
+    "shapley": ("classic", "decomposition", "errors", "game", "numbers", "payoffs", "players"),
+    "shapley/rules": (),
+    "shapley/representations": (),
+    "axioms": ("domains", "language", "parameters", "vocabulary"),
+    "axioms/catalog": (),
+    "axioms/logic": ("claims",),
+}
+"""Our own modules that users' code may call: those named, or else all in the folder."""
+_STANDARD = Path(sysconfig.get_path("stdlib"))
+_KNOWN = {"numpy", "scipy", "pandas", "sympy", "shapley", "axioms", "proofs"}
+_IMMUTABLE_TYPE = 1 << 8
+
+
+@cache
+def is_ours(file: str | None) -> bool:
+    """Whether this file computes with games and claims, and nothing else."""
+    path = Path(file or "")
+    if path == _ROOT / "shapley" / "reference.py":
+        return True
+    return any(
+        path.parent == _ROOT / folder and (not names or path.stem in names)
+        for folder, names in _PURE_PARTS.items()
+    )
+
+
+@cache
+def is_installed(file: str | None) -> bool:
+    """Whether this file came with Python, with an installed package or with this project."""
+    path = Path(file or "")
+    folders = (_STANDARD, *(_ROOT / package for package in ("shapley", "axioms", "proofs")))
+    is_built_in = file is None or file.startswith("<frozen")
+    return is_built_in or "site-packages" in path.parts or any(map(path.is_relative_to, folders))
+
+
+def is_built_in(code: object) -> bool:
+    """Whether this is a rule of the catalog, or a function of ours that holds nothing else."""
+    if isinstance(code, FunctionType):
+        return is_ours(code.__code__.co_filename) and not code.__closure__
+    return any(code is rule for rule in shapley.rules.CATALOG.values())
+
+
+def is_compiled(thing: object) -> bool:
+    """Whether a class or a function is written in C."""
+    return not isinstance(thing, type) or bool(thing.__flags__ & _IMMUTABLE_TYPE)
+
+
+def is_followed(file: str | None) -> bool:
+    """Whether the Python in this file is copied and run as the user's own.
+
+    The libraries that we know are not: of those, only what is trusted or modelled may be used.
+    """
+    if file is None or file.startswith("<frozen"):
+        return False
+    path = Path(file)
+    if "site-packages" not in path.parts:
+        return not is_installed(file)
+    return _KNOWN.isdisjoint(path.parts[path.parts.index("site-packages") :][:2])

@@ -1,0 +1,38 @@
+"""The axiom's real code on the rule's real code, with plain fractions and plain Python.
+
+No term, replica or solver takes part, so a fault in those cannot hide a failure from this.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+
+from axioms.language import Axiom
+from axioms.parameters import Arguments, Kind
+from axioms.scope import Outside, Scope
+from axioms.verification.probes import probe_cases
+from shapley import Game, Payoffs
+from shapley.players import Roster
+
+
+def failures(
+    pays: Callable[[Game], Sequence[Fraction]],
+    axiom: Axiom,
+    roster: Roster,
+    scope: Scope,
+    rounds: int,
+) -> Iterator[Arguments]:
+    """The cases on which the axiom does not return true. `pays` may raise `Outside`."""
+
+    def phi(v: Game) -> Payoffs:
+        return Payoffs(v, pays(v) if v.players else ())
+
+    for case in probe_cases(axiom.parameters, roster, baseline=scope.baseline, rounds=rounds):
+        if all(scope.admits(case[v]) for v in axiom.named(Kind.GAME)):
+            try:
+                holds = axiom.about(phi, case)
+            except Outside:
+                continue
+            except Exception:  # It may be a division that a premise guards, or a fault.
+                holds = False
+            if not holds:
+                yield case

@@ -1,0 +1,98 @@
+"""The formula that a verdict proved: what the rule's code came to on unknown worths."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from axioms import notation
+from axioms.logic.claims import All, AnyOf, Claim, Comparison, Implies, not_
+from axioms.verification.summary import Summary
+from shapley.document import (
+    Block,
+    Bullets,
+    Document,
+    Explained,
+    Paragraph,
+    Section,
+    counted,
+    joined,
+)
+from shapley.document import formula as f
+from shapley.document.games import left_out
+from shapley.document.terminal import plain
+
+MOST_PLAYERS = 5
+_MOST_BRANCHES = 12
+
+
+class Piece(NamedTuple):
+    conditions: Sequence[f.Formula]
+    payoffs: Sequence[f.Formula]
+
+
+class Size(NamedTuple):
+    players: int
+    pieces: Sequence[Piece]
+    branches: int
+
+
+@dataclass(frozen=True, repr=False)
+class ProvedFormula(Explained):
+    """The payoffs for each size up to 5 players, in at most 12 of the branches."""
+
+    sizes: Sequence[Size]
+
+    def __repr__(self) -> str:
+        return f"<Formula for up to {counted(len(self.sizes), 'player')}>"
+
+    def blocks(self) -> Iterator[Block]:
+        for players, pieces, branches in self.sizes:
+            blocks: list[Block] = []
+            for conditions, payoffs in pieces:
+                if conditions:
+                    blocks.append(Paragraph(["If ", *joined(conditions, last=" and "), ":"]))
+                blocks.append(Bullets(list(payoffs)))
+            blocks += left_out(branches - len(pieces), "branches")
+            yield Section(f"With {counted(players, 'player')}", blocks)
+
+    def document(self) -> Document:
+        return Document("The formula", list(self.blocks()))
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            str(size.players): [
+                {"if": list(map(plain, conditions)), "payoffs": list(map(plain, payoffs))}
+                for conditions, payoffs in size.pieces
+            ]
+            for size in self.sizes
+        }
+
+
+def size_of(summary: Summary) -> Size:
+    v = summary.game
+
+    def written(number: Any) -> f.Formula:
+        return notation.formula(number, {"v": v}, [])
+
+    def condition(claim: Claim) -> f.Formula:
+        if isinstance(claim, Comparison):
+            return f.row(written(claim.left), claim.sign, written(claim.right))
+        if isinstance(claim, Implies):
+            return condition(not_(claim.premise) | claim.conclusion)
+        if isinstance(claim, All | AnyOf):
+            word = f.Name(" and " if isinstance(claim, All) else " or ")
+            parts = [piece for part in claim.parts for piece in (word, condition(part))]
+            return f.row("(", *parts[1:], ")")
+        return f.Name(str(claim).lower())
+
+    pieces = [
+        Piece(
+            list(map(condition, branch.conditions)),
+            [
+                f.row(f.payoff(i, f.symbol("v")), "=", written(x))
+                for i, x in zip(v.players, branch.payoffs, strict=True)
+            ],
+        )
+        for branch in summary.branches[:_MOST_BRANCHES]
+    ]
+    return Size(len(v.players), pieces, len(summary.branches))
