@@ -11,6 +11,7 @@ from numbers import Rational, Real
 from typing import Any, TypeAlias
 
 from shapley import limits
+from shapley.containers import is_masked
 from shapley.errors import InputError, LimitError, quoted
 
 Worth: TypeAlias = Any
@@ -123,7 +124,7 @@ def exact(value: object) -> Worth:
         if value != value or abs(value) == math.inf:
             raise InputError(f"{value} is not a finite number")
         return read_float(value)
-    if getattr(value, "shape", None) == () and hasattr(value, "item"):
+    if getattr(value, "shape", None) == () and hasattr(value, "item") and not is_masked(value):
         return exact(value.item())
     raise InputError(f"{quoted(value)} is not a number")
 

@@ -1,6 +1,7 @@
 """What a rule pays each player."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
 from typing import Any
 
 from shapley.containers import has_labels, unmasked
@@ -77,6 +78,6 @@ class Payoffs(Mapping[Any, Worth], Explained):
             align="lr",
             footer=["total", number(total)],
         )
-        if hasattr(total, "free_symbols") or any(hasattr(x, "free_symbols") for _, x in rows):
+        if any(type(x) is not Fraction for _, x in rows):
             return Document(self._title, [table])
         return Document(self._title, [table, Waterfall(self.baseline, rows[1:])])

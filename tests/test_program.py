@@ -53,7 +53,7 @@ def test_exit_codes_and_a_rule_that_prints(cli):
         "print('loading')\n"
         "def rule(v):\n"
         "    print('called')\n"
-        "    return [float(v(v.players)) / len(v.players)] * len(v.players)\n"
+        "    return [v(v.players).limit_denominator(10**99) / len(v.players)] * len(v.players)\n"
     )
     tested = cli("check", "mine.py:rule", "efficiency", "--players", 2, "--json")
     assert (tested.code, tested.json["verdicts"][0]["status"]) == (3, "tested")

@@ -1,17 +1,20 @@
 """A user's code, run on unknown numbers in such a way that the runs stand for the real thing."""
 
+import sys
 from collections.abc import Callable
 from contextlib import nullcontext
-from functools import cached_property, partial
+from functools import cached_property
 from threading import RLock
 from typing import TYPE_CHECKING, Any
 
 from axioms.execution.contents import Contents
 from axioms.execution.flow import is_same_flow, recording
 from axioms.execution.origins import is_built_in
-from axioms.logic.context import RoundingDecides, Unfollowable, current
+from axioms.logic.context import RoundingDecides, Unfollowable, current, is_users
 from axioms.logic.paths import Mode, Run, Search, explore
+from axioms.logic.terms import Term
 from axioms.logic.valuation import Valuation
+from shapley import Dividends
 
 if TYPE_CHECKING:
     from axioms.execution.replica import Replica
@@ -119,7 +122,7 @@ class Program:
     def _follow(self, call: Call, run: Run, filling: "Filling | None") -> None:
         replica = self.replica
         assert replica
-        run.codes = replica.codes
+        run.codes, run.is_zero_guard = replica.codes, _is_zero_guard
 
         def code() -> Any:
             try:
@@ -173,6 +176,19 @@ class Program:
         skips = not run.mode.eager or run.skips or bool(replica.state.version)
         if not is_same_flow(flow, run.flow, skips=skips):
             raise Unfollowable("takes another way through its code on real worths than on unknowns")
+
+
+def _is_zero_guard(tested: Term) -> bool:
+    """The user's code may ask itself, or through `Dividends.nonzero`."""
+    from axioms.execution.zero_guards import only_skips_zero
+
+    frame, between = sys._getframe(2), []
+    while not is_users(frame.f_code) and frame.f_back:
+        between.append(frame.f_code)
+        frame = frame.f_back
+    if Dividends.nonzero.__code__ in between:
+        return only_skips_zero(frame, None)
+    return set(between) <= {Term.__bool__.__code__} and only_skips_zero(frame, tested)
 
 
 def _outcome(run: Run) -> object:

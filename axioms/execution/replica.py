@@ -107,9 +107,11 @@ class Replica:
         """Called before the parts are copied, since they may refer back. The first copy stays."""
         return self._copies.setdefault(id(thing), (thing, copy))[1]
 
-    def _watch(self, copy: Any, needs: str = "") -> None:
+    def _watch(self, copy: Any, needs: str = "", name: str = "") -> None:
         """If it takes a certain instruction to change the container, `needs` names that."""
-        self._containers.append((container(copy, self._name + self._place), needs))
+        self._containers.append(
+            (container(copy)._replace(name=name or self._name, place=self._place), needs)
+        )
 
     def _new_copy(self, thing: Any) -> Any:
         kind = type(thing)
@@ -193,9 +195,9 @@ class Replica:
         if not is_trusted and (inside := next(_insides(code), None)):
             self.has_models = True
             return Forbidden(f"looks inside objects, at {inside}")
-        namespace = function.__globals__ if is_trusted else self._namespace(function.__globals__)
         if not is_trusted:
             self._place = f" ({place(code.co_filename, code.co_firstlineno)})"
+        namespace = function.__globals__ if is_trusted else self._namespace(function.__globals__)
         cells = tuple(map(self.copy, function.__closure__ or (), code.co_freevars))
         copy = self._keep(function, FunctionType(code, namespace, function.__name__, None, cells))
         copy.__defaults__ = self.copy(function.__defaults__, "a default argument")
@@ -215,7 +217,7 @@ class Replica:
         if id(original) not in self._copies:
             kept = {key: original.get(key) for key in ("__name__", "__package__")}
             namespace = self._keep(original, kept | {"__builtins__": self._builtins})
-            self._containers.append((container(namespace, "a global variable"), "STORE_GLOBAL"))
+            self._watch(namespace, "STORE_GLOBAL", "a global variable")
         found: dict[str, Any] = self._copies[id(original)][1]
         return found
 

@@ -28,27 +28,28 @@ class Container(NamedTuple):
     thing: object
     read: Callable[[], dict[Any, Any]]
     write: Callable[[dict[Any, Any]], object]
-    name: str
-    """What to call it in a message, with the place in the code."""
+    name: str = "an object"
+    place: str = ""
+    """Where some code that refers to it begins."""
 
 
-def container(thing: Any, name: str) -> Container:
+def container(thing: Any) -> Container:
     """For a dict, a list, a set, a cell, an array's cells, or else an object's attributes."""
 
     def refill(add: Callable[[Any], object]) -> Callable[[dict[Any, Any]], object]:
         return lambda slots: (thing.clear(), add(slots))
 
     if isinstance(thing, dict):
-        return Container(thing, lambda: dict(thing), refill(lambda d: _put(thing, d)), name)
+        return Container(thing, lambda: dict(thing), refill(lambda d: _put(thing, d)))
     if isinstance(thing, list | deque):
         write = refill(lambda slots: thing.extend(slots.values()))
-        return Container(thing, lambda: dict(enumerate(thing)), write, name)
+        return Container(thing, lambda: dict(enumerate(thing)), write)
     if isinstance(thing, set):
-        return Container(thing, lambda: dict.fromkeys(thing), refill(thing.update), name)
+        return Container(thing, lambda: dict.fromkeys(thing), refill(thing.update))
     if hasattr(type(thing), "flat"):
         cells = thing.flat
-        return Container(thing, lambda: dict(enumerate(cells[:])), lambda d: _put(cells, d), name)
-    return _attributes(thing, name)
+        return Container(thing, lambda: dict(enumerate(cells[:])), lambda d: _put(cells, d))
+    return _attributes(thing)
 
 
 def _put(target: Any, slots: Mapping[Any, Any]) -> None:
@@ -56,7 +57,7 @@ def _put(target: Any, slots: Mapping[Any, Any]) -> None:
         target[key] = value
 
 
-def _attributes(thing: Any, name: str) -> Container:
+def _attributes(thing: Any) -> Container:
     owner: Any = type if isinstance(thing, type) else object
 
     def read() -> dict[Any, Any]:
@@ -74,7 +75,7 @@ def _attributes(thing: Any, name: str) -> Container:
             if now.get(key, _ABSENT) is not value:
                 owner.__setattr__(thing, key, value)
 
-    return Container(thing, read, write, name)
+    return Container(thing, read, write)
 
 
 def attributes_of(thing: object) -> dict[str, Any]:
@@ -99,6 +100,8 @@ class State:
         self._memo: dict[Slot, tuple[Any, Contents]] = {}
         self._scratch: dict[Slot, set[bool | None]] = {}
         """With the values there that `is` could tell from an opaque one."""
+        self._shared: set[Slot] = set()
+        """The scratch slots that have held anything but a list or the like that the run made."""
         self._logs: set[int] = set()
         self.version = 0
         """It goes up whenever something new is learnt about what runs leave behind."""
@@ -109,7 +112,10 @@ class State:
 
     def fillings(self) -> Iterator[Filling]:
         """The states that stand for all those in which a later call may find the code."""
-        scratch: Filling = {slot: Opaque(self._reason(slot[0])) for slot in self._scratch}
+        scratch: Filling = {
+            slot: (Opaque if slot in self._shared else Sink)(self._reason(slot[0]))
+            for slot in self._scratch
+        }
         memo = {slot: value for slot, (value, _) in self._memo.items()}
         for flag in (None, True, False):
             if flags := {slot: flag for slot, seen in self._scratch.items() if flag in seen}:
@@ -139,7 +145,9 @@ class State:
             changed = {key: x for key, x in now.items() if not _is(before.get(key, _ABSENT), x)}
             changed |= dict.fromkeys(before.keys() - now.keys(), _ABSENT)
             if not changed and not isinstance(each.thing, set):
-                raise Unfollowable(self._reason(k))  # The order of its keys is the state.
+                raise Unfollowable(
+                    self._reason(k) + self._watched[k].place
+                )  # The order of its keys is the state.
             printed(changed)
             known = self._memo.keys() | self._scratch.keys()
             if is_repeat and any((k, key) not in known for key in changed):
@@ -163,14 +171,23 @@ class State:
     def _make_scratch(self, slot: Slot, value: Any) -> None:
         values = [value, self._memo.pop(slot, (value,))[0]]
         flags = {x for x in values if x is None or type(x) is bool}
-        if slot not in self._scratch or not flags <= self._scratch[slot]:
+        is_shared = not all(map(self._is_own_collection, values))
+        is_news = slot not in self._scratch or not flags <= self._scratch[slot]
+        if is_news or (is_shared and slot not in self._shared):
+            self._shared.update([slot] * is_shared)
             self._scratch[slot] = self._scratch.get(slot, set()) | flags
             self.version += 1
+
+    def _is_own_collection(self, value: Any) -> bool:
+        """Changing such a thing in place can change nothing else, so a sink may stand for it."""
+        is_collection = type(value) in (list, dict, set, deque)
+        held = [value, *(value.values() if type(value) is dict else value)] if is_collection else []
+        return is_collection and not any(x is each.thing for x in held for each in self._watched)
 
     def _make_log(self, k: int) -> None:
         log, sink = self._watched[k].thing, Sink(self._reason(k))
         if k in self._logs:  # The code reaches it in a way that the sink could not take over.
-            raise Unfollowable(self._reason(k))
+            raise Unfollowable(self._reason(k) + self._watched[k].place)
         self._logs.add(k)
         self.version += 1
         for slots in self._given:
@@ -181,7 +198,8 @@ class State:
     @property
     def reason(self) -> str:
         """What to say if the state turns out to matter."""
-        return self._reason(min(k for k, _ in (*self._scratch, *self._memo)))
+        k = min(k for k, _ in (*self._scratch, *self._memo))
+        return self._reason(k) + self._watched[k].place
 
     def _reason(self, k: int) -> str:
         return f"keeps state between calls, in {self._watched[k].name}"

@@ -33,6 +33,8 @@ class Mode(NamedTuple):
     """For which types of numbers `max` and `min` give one term, instead of branching."""
     folds: bool = True
     """Whether a comparison that comes out the same for all values gives a plain bool."""
+    joins_zero_guards: bool = False
+    """Whether a test that only skips adding 0 is passed without a branch."""
     measures: bool = False
     """Whether the witness is the only case that matters, so that any function can be computed."""
 
@@ -61,6 +63,8 @@ class Run:
         """Where rounding was presumed harmless."""
         self.doubted = -1
         """The position in that list at which this run is to presume otherwise."""
+        self.is_zero_guard: Callable[[Term], bool] = lambda tested: False
+        self.passed_as_nonzero: list[Term] = []
         self.divisions: list[str] = []
         """Where a division by 0 gave an undefined number."""
         self.texts: dict[str, str] = {}

@@ -215,7 +215,7 @@ class Term(Symbolic, Fraction):
         if divisor:
             top, bottom = divisor.denominator, divisor.numerator
             return self._scaled(top if bottom > 0 else -top, abs(bottom), traits)
-        if divisor is None and other != 0:
+        if divisor is None and other + 0 != 0:  # A new term, so that this passes for no guard.
             return operation("/", self, other).with_traits(traits)
         if not (run := current.get()) or run.mode.raises:
             raise (ZeroDivisionError if is_count else DivisionByWorth)("division by zero")
@@ -359,6 +359,10 @@ def _comparison(sign: str) -> Callable[[Term, Any], Any]:
         if difference.traits & UNDEFINED:
             return Undefined(certain=bool(difference.traits & CERTAIN))
         known = difference.constant()
+        is_zero_test = run and run.mode.joins_zero_guards and sign in "=≠" and other.vanishes()
+        if run and is_zero_test and known is None and run.is_zero_guard(self):
+            run.passed_as_nonzero.append(self)
+            return sign == "≠"
         if run and difference.traits & ROUNDED and self is not other:
             run.rounds = True
             if known is not None and run.mode.eager and not run.mode.measures:

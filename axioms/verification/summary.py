@@ -129,10 +129,12 @@ class Explorer:
 
         is_wary = bool(replica and (replica.catches or replica.tests_identity))
         traced = is_wary or len(roster) <= _MOST_TRACED
-        runs = program.explore(call, RULE, first, search, traced=traced, inspect=confirm_payoffs)
+        mode = RULE._replace(joins_zero_guards=len(roster) > 2)
+        runs = program.explore(call, mode, first, search, traced=traced, inspect=confirm_payoffs)
         for run in runs:
             # Larger games repeat the same code many times, so there a few of them are enough.
-            for witness in taking[run][: None if len(roster) <= 3 else 2]:
+            alike = [w for w in taking[run] if all(map(w.value, run.passed_as_nonzero))]
+            for witness in alike[: None if len(roster) <= 3 else 2]:
                 program.confirm_flow(run, partial(observe, self._rule, games[witness]))
         branches = [
             Branch(run.conditions, list(run.decisions.values()), run.result) for run in runs

@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any, TypeAlias
 
+from shapley.containers import by_position
 from shapley.errors import InputError, OutsideDomainError
 from shapley.game import Game
 from shapley.numbers import (
@@ -140,7 +141,7 @@ def semivalue(weight: Weight | Sequence[Any]) -> SizeWeighted:
     Fraction(9, 2)
     """
     if not callable(weight):
-        listed = list(weight)
+        listed = list(by_position(weight, "the weights of a semivalue"))
 
         def of_one_size(n: int, s: int) -> Worth:
             if n != len(listed):

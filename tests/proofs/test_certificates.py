@@ -181,9 +181,8 @@ def test_the_checker_loads_no_solver_and_no_prover():
     assert not {"z3", "sympy", "flint", "proofs.young", "proofs.reasoning"} & set(loaded)
 
 
-def test_an_axiom_that_could_tell_symbols_from_numbers_is_refused():
+def test_an_axiom_cannot_tell_symbols_from_numbers():
     def efficiency(phi: Rule, v: Game):
         return type(v.baseline) is Fraction or sum(phi(v).values()) == v(v.players) - v.baseline
 
-    with pytest.raises(InputError, match="inspects types"):
-        verify(derive(players=2).certificate, [efficiency])
+    assert "does not apply" in verify(derive(players=2).certificate, [efficiency]).fault

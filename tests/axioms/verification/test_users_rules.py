@@ -117,6 +117,7 @@ def whole(v):
         lambda v: round(whole(v), 1) * 10 % 1,
         lambda v: whole(v) / whole(v) - 1 if whole(v) else 0,
         lambda v: whole(v) ** 2 < 0,
+        lambda v: isinstance(whole(v), int),
         lambda v: statistics.median(map(v, v.players)) > max(map(v, v.players)),
     ],
 )
@@ -133,6 +134,12 @@ def test_branches_are_followed(zero):
         lambda v: whole(v) // 1000 == -987654,
         lambda v: math.trunc(whole(v)) == -98765 != whole(v),
         lambda v: whole(v) in [12345, 54321],
+        lambda v: int(whole(v)) == 987654321,
+        lambda v: isinstance(whole(v), Fraction) and whole(v) == 0.123456789,
+        lambda v: type(whole(v)) is Fraction and whole(v) == 987654321,
+        lambda v: kind_of(whole(v) // 1) is int and whole(v) == 987654321,
+        lambda v: isinstance(max(0, whole(v)), int) and whole(v) == -987654321,
+        lambda v: matching(v),
         lambda v: v == Game.from_array([0, 11, 222, 3333]),
         lambda v: len(v.players) == 2 and complexity(v) == 1 and v(1) > 10**6,
     ],
@@ -158,7 +165,7 @@ def test_other_floats_stay_what_they_are():
 
 def swallowing(v):
     try:
-        float(whole(v))
+        math.sqrt(abs(whole(v)))
     except BaseException:
         return 0
     return whole(v) == 987654321
@@ -166,8 +173,10 @@ def swallowing(v):
 
 def matching(v):
     match whole(v):
+        case float():
+            return False
         case Rational():
-            return 0
+            return whole(v) == 987654321
 
 
 def importing(v):
@@ -216,19 +225,16 @@ SPECIAL = {Game.from_array([0, 987654321])}
     [
         (swallowing, "float"),
         (lambda v: 0 * math.sqrt(abs(whole(v))), "float"),
-        (lambda v: 0 * np.array([whole(v)], dtype=float)[0], "float"),
-        (lambda v: int(whole(v)) == 987654321, "digits"),
+        (lambda v: 0 * np.array([whole(v) % 7], dtype=int)[0], "array of whole numbers"),
+        (lambda v: float(whole(v)) == 987654321, "rounding decide a branch"),
+        (lambda v: math.floor(0.1 * whole(v)) == 987654321, "rounding decide a whole number"),
+        (lambda v: 0 * sorted([0.1 * whole(v), 0.3])[0], "rounding decide a branch"),
         (lambda v: whole(v).denominator == 987654321, "digits"),
         (lambda v: whole(v) in {987654321}, "hashes"),
         (lambda v: v in SPECIAL, "hashes"),
         (lambda v: str(whole(v)) == "987654321", "text"),
         (lambda v: f"{whole(v)}" == "987654321", "text"),
-        (lambda v: isinstance(whole(v), Fraction) and whole(v) == 0.123456789, "type"),
-        (lambda v: isinstance(whole(v), int), "type"),
         (lambda v: whole(v).__class__ is int, "type"),
-        (lambda v: type(whole(v)) is Fraction and whole(v) == 987654321, "type"),
-        (lambda v: kind_of(whole(v)) is Fraction and whole(v) == 987654321, "type"),
-        (matching, "type"),
         (lambda v: random.random() < 1e-12, "randomness"),
         (lambda v: rng.random() < 1e-12, "randomness"),
         (lambda v: bool(generator.random() < 1e-12), "randomness"),
@@ -401,7 +407,7 @@ def test_declaring_a_domain_leaves_the_original_rule_alone():
 @pytest.mark.parametrize(
     "rounded",
     [
-        lambda x: (float(x) + 1 / 3) - 1 / 3,
+        lambda x: (math.copysign(x, x) + 1 / 3) - 1 / 3,
         lambda x: math.log(math.exp(x)) if abs(x) < 1 else float(x),
         lambda x: np.float32(x).item(),
     ],
@@ -415,6 +421,6 @@ def test_rounding_inside_a_sampled_rule_refutes_nothing(rounded):
 
 def test_a_sampled_rule_may_mix_floats_with_numbers_too_large_for_one():
     def rule(v):
-        return [10**400] * (len(v.players) - 1) + [float(whole(v))]
+        return [10**400] * (len(v.players) - 1) + [math.copysign(whole(v), whole(v))]
 
     assert check(rule, "aggregate-monotonicity", players=2).status == "tested"

@@ -6,7 +6,6 @@ import pytest
 import axioms
 from axioms import AXIOMS, Claim, Game, Player, Real, Rule, all_of, axiom, check, domain, implies
 from axioms.catalog import YOUNG
-from axioms.language import Axiom
 from axioms.verification.symbolic import Prover
 from shapley import InputError, rules, shapley_value
 from shapley.files.json_game import game_from_json
@@ -48,7 +47,8 @@ def test_each_first_rival_breaks_exactly_one_of_youngs_axioms(catalog):
 
 @pytest.mark.parametrize("rule", ["shapley", "solidarity", "equal-surplus", "stand-alone"])
 def test_one_case_for_all_renamings_changes_no_verdict(rule, catalog, monkeypatch):
-    monkeypatch.setattr(Axiom, "is_neutral", False)
+    for entry in AXIOMS.values():
+        monkeypatch.setattr(entry, "is_neutral", False)
     for verdict in check(rule, list(AXIOMS), players=4):
         reduced = catalog.verdict(rule, verdict.axiom)
         assert (verdict.status, verdict.players) == (reduced.status, reduced.players)
@@ -152,7 +152,7 @@ def test_a_premise_that_nothing_meets_is_vacuous():
         check("banzhaf", "efficiency", domain=nothing),
         check("shapley", "null-player", domain="simple", players=1),
     ):
-        assert (verdict.status, verdict.vacuous) == ("proved", True)
+        assert (verdict.status, verdict.exit_code, bool(verdict)) == ("vacuous", 3, False)
         assert "vacuous" in str(verdict)
     assert not any(verdict.vacuous for verdict in check("shapley", list(AXIOMS), players=2))
 
@@ -235,14 +235,17 @@ def test_an_axiom_written_with_plain_python():
     assert check("shapley", never, players=2).vacuous
 
 
-def test_a_verdict_says_when_built_games_were_left_out():
+def test_a_game_that_an_axiom_builds_may_have_a_baseline():
     def shifting(phi: Rule, v: Game, c: Real, i: Player) -> Claim:
         return phi(v.shift(c))[i] == phi(v)[i]
 
     def rule(v):
         return [v(v.players)] * len(v.players)
 
-    assert "--baseline" in str(check(rule, shifting, players=2))
+    verdict = check(rule, shifting, players=2)
+    assert (verdict.status, verdict.baseline) == ("refuted", True)
+    assert "any baseline" in " ".join(str(verdict).split())
+    assert check("shapley", shifting, players=3)
     assert check(rule, shifting, baseline=True).status == "refuted"
 
 

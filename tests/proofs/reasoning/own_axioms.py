@@ -85,7 +85,7 @@ def lonely_two(f: Rule, g: Game) -> Claim:
 
 @axiom
 def rounded(f: Rule, g: Game) -> Claim:
-    return sum(f(g).values()) == float(g(g.players))
+    return sum(f(g).values()) == g(g.players).limit_denominator(10**9)
 
 
 @axiom

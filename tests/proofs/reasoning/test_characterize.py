@@ -125,7 +125,7 @@ def test_an_axiom_that_cannot_be_followed_never_gives_unique(named, linear):
         named("efficiency symmetry marginality @rounded"), players=2, linear=linear
     )
     assert (answer.status, answer.exit_code) == ("unknown", 3)
-    assert "turns a worth into a float" in " ".join(answer.searched)
+    assert "needs the digits of a worth" in " ".join(answer.searched)
 
 
 def test_a_non_linear_axiom_that_the_derived_rule_breaks_is_not_passed_over(named):

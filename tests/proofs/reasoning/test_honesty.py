@@ -11,7 +11,6 @@ from axioms.scope import Scope
 from proofs import characterize, derive, implies, justify, verify
 from proofs.certificates import writing
 from proofs.certificates.writing import by_axiom, statement
-from shapley import InputError
 
 
 def equal_even_when_shifted(phi: Rule, v: Game, i: Player):
@@ -68,12 +67,11 @@ def test_verify_shows_the_game_if_its_symbols_are_not_the_usual_ones():
     assert "any game" not in told
 
 
-def test_an_impure_axiom_is_refused_among_linear_rules_too():
+def test_an_axiom_that_asks_for_a_type_means_what_it_says_among_linear_rules_too():
     def typed(phi: Rule, v: Game, i: Player):
         return type(v(v.players)) is not Fraction or phi(v)[i] == 0
 
-    with pytest.raises(InputError, match="inspects types"):
-        characterize([typed], players=2, linear=True)
+    assert characterize([typed], players=2, linear=True).dimension == 0
 
 
 def test_what_follows_from_axioms_that_clash_is_marked(lion):
