@@ -92,17 +92,20 @@ class Evaluator:
         return self.scope.admits(v)
 
     def observe(self, v: Game) -> Observed:
-        if v not in self._seen:
+        if (seen := self._seen.get(v)) is None:
             if not self.admits(v):
                 raise Outside
-            self._seen[v] = observe(self.rule, v, rounds=self.rounds)
-        return self._seen[v]
+            seen = self._seen[v] = self._first_look(v)
+        return seen
+
+    def _first_look(self, v: Game) -> Observed:
+        return observe(self.rule, v, rounds=self.rounds)
 
     def breach(self, axiom: Axiom, arguments: Arguments) -> Breach | None:
         """How the axiom fails for these arguments, if it surely does. Raises `UndefinedError`."""
         games = (arguments[name] for name in axiom.named(Kind.GAME))
         with suppress(Outside):
-            if all(v in self._seen or self.admits(v) for v in games):
+            if all(map(self.admits, games)):
                 found = self._judge(axiom, arguments)
                 self.evaluated += found is not None
                 return found if isinstance(found, Breach) else None

@@ -208,9 +208,8 @@ class Game(Explained):
     def __hash__(self) -> int:
         # A spread of a few worths serves every representation and every size.
         everyone = self.roster.everyone
-        return hash(
-            (self.players, *(self.representation.at(everyone * k // 31) for k in range(32)))
-        )
+        masks = range(everyone + 1) if everyone < 32 else (everyone * k // 31 for k in range(32))
+        return hash((self.players, *map(self.representation.at, masks)))
 
     def __repr__(self) -> str:
         held = self.representation

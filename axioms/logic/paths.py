@@ -13,13 +13,17 @@ from axioms.logic.terms import Term, term
 from axioms.logic.valuation import Valuation
 from shapley.numbers import intended_fraction, reading_floats
 
-_intended = lru_cache(maxsize=1024)(intended_fraction)
-
 MOST_PATHS = 2000
 MOST_DECISIONS = 2000
 
 Script = Sequence[tuple[Hashable, bool]]
 Search = Callable[[list[Claim]], Valuation | None]
+
+
+@lru_cache(maxsize=1024)
+def _intended(constant: float) -> tuple[Fraction, Term]:
+    meant = intended_fraction(constant)
+    return meant, term(meant).marked(traits.ROUNDED if meant != constant else 0)
 
 
 class Mode(NamedTuple):
@@ -109,8 +113,8 @@ class Run:
 
     def intended(self, constant: Any) -> Term:
         """The number that a float in the code stands for."""
-        meant = self.floats[float(constant)] = _intended(float(constant))
-        return term(meant).marked(traits.ROUNDED if meant != float(constant) else 0)
+        self.floats[float(constant)], meant = _intended(float(constant))
+        return meant
 
     def mark(self, reason: str) -> str:
         """A piece of text for something unknown. It may be printed, but not looked into."""

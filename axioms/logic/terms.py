@@ -399,8 +399,9 @@ def _operand(value: Any) -> Any:
     if kind is not float and (issubclass(kind, Rational) or kind is np.bool_):
         is_int = issubclass(kind, Integral | np.bool_)
         return _operand(int(value) if is_int else exact(value))
-    if issubclass(kind, Real) and math.isfinite(value):
-        return term(read_float(value)).converted(FLOAT)
+    if (kind is float or issubclass(kind, Real)) and math.isfinite(value):
+        meant = term(read_float(value))
+        return _make(_UNIT, meant._top, meant._bottom, None, FLOAT | ROUNDED)
     if issubclass(kind, Complex):
         give_up(f"computes with {value}, which is not a real number")
     return NotImplemented

@@ -24,7 +24,6 @@ from axioms.logic.terms import (
     Operation,
     Payoff,
     Term,
-    Variable,
     operation,
     total,
     unknown,
@@ -42,6 +41,7 @@ class Valuation:
     def __init__(self, values: Assignment, errors: Assignment | None = None) -> None:
         self.values: dict[Atom, Fraction] = {**values, ONE: Fraction(1)}
         self.errors: dict[Atom, Any] = dict(errors or {})
+        self._measured: dict[Atom, Callable[..., float]] = {}
 
     def value(self, number: Worth) -> Fraction:
         if type(number) is not Term:
@@ -69,6 +69,9 @@ class Valuation:
     def _operate(self, atom: Operation) -> None:
         values = list(map(self.value, atom.arguments))
         errors = list(map(self.error, atom.arguments))
+        if atom in self._measured:
+            self._round(atom, values, errors)
+            return
         apply = OPERATIONS[atom.name]
         self.values[atom] = result = apply(*values)
         if not any(errors):
@@ -82,17 +85,21 @@ class Valuation:
             self.errors[atom] = max(abs(apply(*c) - result) for c in _corners(values, errors))
 
     def measure(self, function: Callable[..., float], arguments: Sequence[Term]) -> Atom:
-        """A new unknown for a function of floats, with the value and the error that it has here."""
-        values, errors = list(map(self.value, arguments)), list(map(self.error, arguments))
-        result, atom = function(*map(float, values)), Variable("measured", -len(self.values))
-        self.values[atom] = Fraction(result)
+        """A new atom for a function of floats, such as a root. Only this valuation knows it."""
+        atom = Operation(function.__name__, tuple(arguments))
+        self._measured[atom] = function
+        self._operate(atom)
+        return atom
+
+    def _round(self, atom: Operation, values: list[Fraction], errors: list[Any]) -> None:
+        function = self._measured[atom]
+        self.values[atom] = Fraction(result := function(*map(float, values)))
         try:
             near = [_FLOAT_ERROR * abs(x) + e for x, e in zip(values, errors, strict=True)]
             moved = max(abs(function(*map(float, c)) - result) for c in _corners(values, near))
             self.errors[atom] = Fraction(moved) + _FLOAT_ERROR * abs(self.values[atom])
         except (ArithmeticError, ValueError):  # At the edge of the function's domain.
             self.errors[atom] = math.inf
-        return atom
 
     def truth(self, claim: Claim) -> bool | None:
         """None where the errors leave it open."""

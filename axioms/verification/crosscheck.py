@@ -23,8 +23,12 @@ def failures(
 ) -> Iterator[Arguments]:
     """The cases on which the axiom does not return true. `pays` may raise `Outside`."""
 
+    known: dict[int, tuple[Game, Payoffs]] = {}
+
     def phi(v: Game) -> Payoffs:
-        return Payoffs(v, pays(v) if v.players else ())
+        if id(v) not in known:
+            known[id(v)] = v, Payoffs(v, pays(v) if v.players else ())
+        return known[id(v)][1]
 
     for case in probe_cases(axiom.parameters, roster, baseline=scope.baseline, rounds=rounds):
         if all(scope.admits(case[v]) for v in axiom.named(Kind.GAME)):

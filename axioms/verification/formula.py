@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from axioms import notation
@@ -68,6 +69,7 @@ class ProvedFormula(Explained):
         }
 
 
+@lru_cache(maxsize=MOST_PLAYERS)
 def size_of(summary: Summary) -> Size:
     v = summary.game
 

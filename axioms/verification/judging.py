@@ -49,13 +49,18 @@ class CautiousEvaluator(Evaluator):
 
     def observe(self, v: Game) -> Observed:
         payoffs, error = seen = super().observe(v)
+        if not (error and self._measures_noise):
+            return seen
+        return Observed(payoffs, error + self._noise(v, payoffs))
+
+    def _first_look(self, v: Game) -> Observed:
+        payoffs, error = seen = super()._first_look(v)
         if not error and not _were_floats(v, payoffs):
             return seen
         are_float32 = all(abs(x) < 2**127 and np.float32(x).item() == x for x in payoffs)
         is_single = are_float32 and any(abs(x.numerator) > 2**16 for x in payoffs)
         least = tolerance(v, payoffs, [np.float32(0) if is_single else 0.0])
-        error = max(error, least, _ROUNDING_NEAR_ONE)
-        return Observed(payoffs, error + (self._noise(v, payoffs) if self._measures_noise else 0))
+        return Observed(payoffs, max(error, least, _ROUNDING_NEAR_ONE))
 
     def _noise(self, v: Game, payoffs: list[Fraction]) -> Fraction:
         """How much of the payoffs may be due to cancellation."""
@@ -79,9 +84,12 @@ class CautiousEvaluator(Evaluator):
 
 
 def _were_floats(v: Game, payoffs: list[Fraction]) -> bool:
-    """Whether exact payoffs have a long run of 2s or 10s below the line that no worth has."""
+    """Whether exact payoffs have the long binary or decimal tail of a float, and no worth has."""
 
     def is_long(x: Fraction) -> bool:
-        return x.denominator % 2**36 == 0 or x.denominator % 10**15 == 0
+        fills_a_float = x.denominator.bit_count() == 1 and 2**44 < abs(x.numerator) < 2**53
+        return (fills_a_float and x.denominator > 1) or any(
+            x.denominator % tail == 0 for tail in (2**36, 10**15)
+        )
 
     return any(map(is_long, payoffs)) and not any(map(is_long, v.worths()))

@@ -5,6 +5,7 @@ They are made without any reading of the axiom, so they share no mistake with a 
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from random import Random
 
 from axioms.parameters import Arguments, Kind, Parameters
@@ -60,25 +61,30 @@ def _related(rng: Random, v: Game) -> Game:
     return Game(v.roster, Table.of(list(lowered)))
 
 
+@lru_cache(maxsize=256)
+def _round(roster: Roster, baseline: bool, seed: int) -> list[tuple[list[Player], list[Game]]]:
+    """For each shape: two players, a game, and games to compare with it. All axioms share these."""
+    rng, players, found = Random(f"{len(roster)} {seed}"), roster.players, []
+    for shape in _shapes(rng, roster):
+        pair = (rng.sample(players, len(players)) * 2)[:2]
+        v = _game(rng, roster, shape, pair, baseline)
+        w = _game(rng, roster, shape, pair, baseline) if rng.random() < 0.4 else _related(rng, v)
+        found.append((pair, [v, w]))
+    return found
+
+
 def probe_cases(
     parameters: Parameters, roster: Roster, *, baseline: bool, rounds: int
 ) -> Iterator[Arguments]:
     """Six cases a round, always the same ones."""
     rng, players = Random(len(roster)), roster.players
-    for shape in (shape for _ in range(rounds) for shape in _shapes(rng, roster)):
-        pair = (rng.sample(players, len(players)) * 2)[:2]
+    for pair, games in (each for k in range(rounds) for each in _round(roster, baseline, k)):
         case: Arguments = {}
-        games: list[Game] = []
         for name, kind in parameters.items():
+            earlier = sum(parameters[other] is kind for other in case)
             if kind is Kind.GAME:
-                is_new = not games or rng.random() < 0.4
-                drawn = (
-                    _game(rng, roster, shape, pair, baseline) if is_new else _related(rng, games[0])
-                )
-                games.append(drawn)
-                case[name] = drawn
+                case[name] = games[earlier] if earlier < 2 else _related(rng, games[1])
             elif kind is Kind.PLAYER:
-                earlier = sum(parameters[other] is Kind.PLAYER for other in case)
                 case[name] = pair[earlier] if earlier < 2 else rng.choice(players)
             elif kind is Kind.COALITION:
                 case[name] = frozenset(roster.members(rng.randint(0, roster.everyone)))

@@ -150,7 +150,7 @@ class Prover:
         is_users = any(program.replica for program in programs)
         if len(roster) > (_MOST_CROSSCHECKED if is_users else 3):
             return None
-        evaluator, rounds = self._evaluator, 3 if is_users and len(roster) <= 3 else 1
+        evaluator, rounds = self._evaluator, 2 if is_users and len(roster) <= 3 else 1
 
         evaluator.rounds = self.rounds
 

@@ -2,6 +2,7 @@ from fractions import Fraction as F
 from itertools import permutations
 from math import factorial
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -152,3 +153,10 @@ def test_a_rule_may_answer_by_label_or_in_order(lion):
     for answer in ([1, 2], {"colour": 1}, None, {1, 2, 3}, [1, 2, float("nan")], "123"):
         with pytest.raises(InputError):
             rules.pay(lambda v, answer=answer: answer, lion)
+
+
+def test_weights_and_amounts_are_not_read_from_keys_or_through_a_mask(lion):
+    with pytest.raises(InputError, match="go by position"):
+        rules.semivalue({0: 1, 1: 0, 2: 0})
+    with pytest.raises(InputError, match="not a number"):
+        lion.shift(np.ma.masked)

@@ -16,16 +16,43 @@ def catalog():
     return axioms.table(players=4, jobs=2)
 
 
-def test_published_verdicts(catalog, cases):
-    known = cases("verdicts.json")
-    assert known["rules"].keys() == rules.LINEAR.keys()
-    assert known["axioms"].keys() <= AXIOMS.keys()
-    for rule, row in known["first_counterexample"].items():
-        for name, size in row.items():
+# The fewest players with which a rule breaks an axiom, by a separate encoding in z3.
+COLUMNS = """
+    shapley banzhaf equal-division equal-surplus consensus least-square-prenucleolus
+    marginal-vector stand-alone
+"""
+FIRST_COUNTEREXAMPLE = """
+    efficiency                . 3 . . . . . 2
+    symmetry                  . . . . . . 2 .
+    anonymity                 . . . . . . 2 .
+    null-player               . . 2 3 3 4 . .
+    dummy-player              . . 2 3 3 4 . .
+    nullifying-player         2 2 . 2 2 2 2 .
+    additivity                . . . . . . . .
+    strong-monotonicity       . . 2 3 3 4 . .
+    strict-monotonicity       . . 2 3 3 4 2 2
+    marginality               . . 2 3 3 4 . .
+    coalitional-monotonicity  . . . . . . . .
+    aggregate-monotonicity    . . . . . . . .
+    weak-monotonicity         . . . 3 3 4 . .
+    desirability              . . . . . . 2 .
+    fairness                  . . . . . . 2 .
+    differential-marginality  . . . . . . 2 .
+    balanced-contributions    . . 2 3 3 4 2 .
+    null-player-out           . . 2 3 3 4 . .
+    covariance                . . 2 . . . . .
+    inessential-game          . . 2 . . . . .
+    standardness              . . 2 . . . 2 2
+    positivity                . . . 3 3 4 . .
+"""
+
+
+def test_the_table_of_verdicts(catalog):
+    for name, *sizes in map(str.split, FIRST_COUNTEREXAMPLE.strip().splitlines()):
+        for rule, size in zip(COLUMNS.split(), sizes, strict=True):
             verdict = catalog.verdict(rule, name)
-            assert (verdict.status, verdict.players) == (
-                ("refuted", size) if size else ("proved", 4)
-            )
+            expected = ("proved", 4) if size == "." else ("refuted", int(size))
+            assert (verdict.status, verdict.players) == expected, (rule, name)
 
 
 def test_every_counterexample_is_small_whole_and_real(catalog):
