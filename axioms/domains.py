@@ -13,7 +13,7 @@ from axioms.logic.paths import Mode
 from axioms.parameters import Kind, as_terms, fresh, unknowns
 from shapley import Game, rules
 from shapley.errors import InputError, ShapleyError
-from shapley.representations.table import Table
+from shapley.representations.dense import Dense
 
 _fresh = count()
 
@@ -22,8 +22,8 @@ def is_known(v: Game) -> bool:
     """Whether all the worths are numbers."""
     terms = getattr(v.representation, "terms", None)
     if terms is not None:
-        return Table.of([0, *terms.values()]).is_rational
-    return not isinstance(v.representation, Table) or v.representation.is_rational
+        return Dense.of([0, *terms.values()]).is_rational
+    return not isinstance(v.representation, Dense) or v.representation.is_rational
 
 
 class Domain(Definition):

@@ -13,7 +13,7 @@ from shapley import Game, Payoffs, rules
 from shapley.errors import InputError
 from shapley.numbers import Worth
 from shapley.players import Coalition, Player, Roster, size_order
-from shapley.representations.table import Table
+from shapley.representations.dense import Dense
 
 Rule: TypeAlias = Callable[[Game], Payoffs]
 Permutation: TypeAlias = Mapping[Player, Player]
@@ -73,7 +73,7 @@ def parameters_of(definition: Callable[..., Any], first: Kind) -> dict[str, Kind
 def general_game(name: str, roster: Roster, *, baseline: bool = False) -> Game:
     """The game whose worths are the unknowns `Variable(name, mask)`."""
     worths: list[Worth] = [unknown(Variable(name, mask)) for mask in range(roster.everyone + 1)]
-    return Game(roster, Table.of(worths if baseline else [Fraction(0), *worths[1:]]))
+    return Game(roster, Dense.of(worths if baseline else [Fraction(0), *worths[1:]]))
 
 
 def unknowns(parameters: Parameters, roster: Roster, *, baseline: bool = False) -> Arguments:
@@ -92,7 +92,7 @@ def unknowns(parameters: Parameters, roster: Roster, *, baseline: bool = False) 
 def evaluated(argument: Any, valuation: Valuation) -> Any:
     """An argument with numbers in the place of its unknowns."""
     if isinstance(argument, Game):
-        return Game(argument.roster, Table.of(list(map(valuation.value, argument.worths()))))
+        return Game(argument.roster, Dense.of(list(map(valuation.value, argument.worths()))))
     if isinstance(argument, dict):
         return {key: evaluated(entry, valuation) for key, entry in argument.items()}
     return valuation.value(argument) if isinstance(argument, Fraction) else argument
@@ -106,7 +106,7 @@ def fresh(arguments: Arguments) -> Arguments:
 def as_terms(argument: Any) -> Any:
     """An argument with its numbers as terms, which know of rounding and of division by 0."""
     if isinstance(argument, Game):
-        return Game(argument.roster, Table.of(list(map(term, argument.worths()))))
+        return Game(argument.roster, Dense.of(list(map(term, argument.worths()))))
     if isinstance(argument, dict):
         return {key: as_terms(entry) for key, entry in argument.items()}
     return term(argument) if isinstance(argument, Fraction) else argument

@@ -10,8 +10,8 @@ import numpy as np
 
 from shapley import Game
 from shapley.numbers import exact
+from shapley.representations.dense import Dense
 from shapley.representations.sparse import Sparse
-from shapley.representations.table import Table
 
 RELATIVE = {8: Fraction(1, 10**9), 4: Fraction(1, 10**4), 2: Fraction(1, 10)}
 """By the bytes in a float. Each is far above the rounding of a sound formula of that width."""
@@ -22,7 +22,7 @@ def scale(v: Game) -> Fraction:
     held = v.representation
     if isinstance(held, Sparse) and held.n > 12:
         return sum(map(abs, held.terms.values()), Fraction(0))
-    if not isinstance(held, Sparse | Table):
+    if not isinstance(held, Sparse | Dense):
         return Fraction(1)
     largest: Fraction = held.table.largest_size()
     return largest

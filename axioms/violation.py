@@ -36,7 +36,7 @@ class Breach(NamedTuple):
     valuation: Valuation
 
 
-class Fact(NamedTuple):
+class EvaluatedComparison(NamedTuple):
     """A comparison in symbols, and the numbers that its two sides come to."""
 
     statement: Formula
@@ -57,8 +57,8 @@ class Violation(Explained):
     """Its other parameters."""
     payoffs: Mapping[str, tuple[Game, Mapping[Player, Fraction]]]
     """Each game that the rule was applied to, with what it paid there."""
-    premises: Sequence[Fact]
-    demand: Fact | None
+    premises: Sequence[EvaluatedComparison]
+    demand: EvaluatedComparison | None
     wronged: tuple[Player, ...]
     overpaid: bool
     amount: Fraction
@@ -144,12 +144,14 @@ def describe(breach: Breach) -> Violation:
     in_numbers = _failure(instance.claim, valuation) or ((), False)
     premises, demand = _in_symbols(breach) or in_numbers
 
-    def fact(comparison: Comparison) -> Fact:
+    def fact(comparison: Comparison) -> EvaluatedComparison:
         left, right = (
             formula(side, arguments, named) for side in (comparison.left, comparison.right)
         )
         values = valuation.value(comparison.left), valuation.value(comparison.right)
-        return Fact(row(left, comparison.sign, right), values[0], comparison.sign, values[1])
+        return EvaluatedComparison(
+            row(left, comparison.sign, right), values[0], comparison.sign, values[1]
+        )
 
     wronged, overpaid, amount = _harm(in_numbers[1], games, valuation)
     return Violation(

@@ -17,8 +17,8 @@ from shapley.kernels.limbs import Array
 from shapley.numbers import Worth, exact, readable
 from shapley.players import Coalition, Members, Player, Roster, size_key
 from shapley.representations.base import Representation
+from shapley.representations.dense import Dense
 from shapley.representations.sparse import Sparse
-from shapley.representations.table import Table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,7 +61,7 @@ class Game(Explained):
     ) -> "Game":
         """From a function of frozensets, called once for each coalition."""
         roster = Roster.of(players)
-        return Game(roster, Table.of(list(map(worth, roster.coalitions()))))
+        return Game(roster, Dense.of(list(map(worth, roster.coalitions()))))
 
     @staticmethod
     def from_dividends(

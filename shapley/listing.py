@@ -14,7 +14,7 @@ from shapley.files.numerals import Place, exact_at, exact_table
 from shapley.kernels.limbs import Array
 from shapley.numbers import Worth, readable
 from shapley.players import EMPTY_NAMES, Player, Roster, label, size_order
-from shapley.representations.table import Table
+from shapley.representations.dense import Dense
 from shapley.spelling import require_clear_names
 
 Players = Iterable[Player] | int | None
@@ -22,7 +22,7 @@ Players = Iterable[Player] | int | None
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 
 
-def in_order(worths: Sequence[Any] | Array, players: Players, order: str) -> tuple[Roster, Table]:
+def in_order(worths: Sequence[Any] | Array, players: Players, order: str) -> tuple[Roster, Dense]:
     """Worths listed in binary or size order, with or without the empty coalition."""
     if order not in ("binary", "size"):
         raise InputError(f'the order is "binary" or "size", not {quoted(order)}')
@@ -36,19 +36,19 @@ def in_order(worths: Sequence[Any] | Array, players: Players, order: str) -> tup
     if count not in (2**n, 2**n - 1):
         raise InputError(f"{n} players have {2**n} worths, or {2**n - 1} without ∅; got {count}")
     if isinstance(worths, np.ndarray):
-        table = Table.of(worths)
+        table = Dense.of(worths)
     else:
         table = exact_table(worths, lambda k: f"entry {k + 1} of the worths: ")
     values = table.values if count == 2**n else np.insert(table.values, 0, 0)
     if order == "size":
         listed, values = values, np.empty_like(values)
         values[np.fromiter(size_order(n), dtype=np.int64)] = listed
-    return roster, Table(values, table.denominator)
+    return roster, Dense(values, table.denominator)
 
 
 def by_coalition(
     coalitions: Sequence[Any], worths: Sequence[Any], players: Players, place: Place | None = None
-) -> tuple[Roster, Table]:
+) -> tuple[Roster, Dense]:
     """A worth for every coalition, in any order. Only the empty one may be missing."""
     roster = Roster.of(players_of(coalitions) if players is None else players)
     if len(roster) > 2 and not any(len(_members(S)) > 1 for S in coalitions):
@@ -69,7 +69,7 @@ def by_coalition(
         raise InputError(_gaps(roster, masks, where))
     values = np.zeros(roster.everyone + 1, dtype=listed.values.dtype)
     values[masks] = listed.values
-    return roster, Table(values, listed.denominator)
+    return roster, Dense(values, listed.denominator)
 
 
 def by_carrier(

@@ -4,7 +4,7 @@ from axioms.logic.claims import Claim, Comparison, conjuncts
 from axioms.logic.terms import ONE, Operation
 from axioms.logic.valuation import atoms
 from shapley.kernels.simplex import minimise
-from shapley.representations.table import whole_numbers
+from shapley.representations.dense import whole_numbers
 
 _DIRECTIONS = {"≥": [1], "≤": [-1], "=": [1, -1]}
 

@@ -10,7 +10,7 @@ from axioms.parameters import Arguments, Kind, Parameters
 from shapley import Game
 from shapley.kernels.moebius import transform
 from shapley.players import Roster
-from shapley.representations.table import Table
+from shapley.representations.dense import Dense
 
 UNITS = tuple(map(Fraction, ["1", "1", "1", "1", "1/6", "1/10", "1e-7", "1e-13", "1e9"]))
 _STYLES: Sequence[Callable[[Random], int]] = (
@@ -46,7 +46,7 @@ def game(rng: Random, roster: Roster, *, baseline: bool) -> Game:
     worths[0] = numbers(rng, 1)[0] if baseline else 0
     if as_dividends:
         transform(worths, np.add)
-    return Game(roster, Table(worths))
+    return Game(roster, Dense(worths))
 
 
 def amounts(

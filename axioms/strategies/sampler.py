@@ -20,7 +20,7 @@ from axioms.strategies.region import Region
 from shapley import Game
 from shapley.limits import Limit
 from shapley.players import Roster
-from shapley.representations.table import Table
+from shapley.representations.dense import Dense
 
 DRAWN_PLAYERS = Limit(16, "players for a drawn game")
 _CHOICES_SEARCHED = 500
@@ -75,7 +75,7 @@ class Sampler:
             return evaluated(self._general[name], point)
         # Each worth is a bare unknown, and looking it up is far faster than evaluating it.
         masks = range(self._roster.everyone + 1)
-        return Game(self._roster, Table.of([point.values.get(Variable(name, m), 0) for m in masks]))
+        return Game(self._roster, Dense.of([point.values.get(Variable(name, m), 0) for m in masks]))
 
     @cached_property
     def _in_domain(self) -> Claim | None:

@@ -13,7 +13,7 @@ from axioms.scope import Scope
 from axioms.verification import formula
 from axioms.verification.judging import CautiousEvaluator
 from axioms.verification.symbolic import Prover, within_own_domain
-from axioms.verification.verdict import Undefined, Verdict
+from axioms.verification.verdict import UndefinedGame, Verdict
 from axioms.violation import Violation
 from shapley import Game, rules
 from shapley.numbers import exact_text
@@ -54,7 +54,7 @@ def work(job: Job) -> Iterator[Interim | Verdict]:
             yield from decision.for_every_size() if most == "all" else decision.up_to(most)
         except UndefinedError as error:
             decision.note(status="undefined", players=len(error.game.players), reason=error.reason)
-            decision.note(counterexample=Undefined({"v": error.game}))
+            decision.note(counterexample=UndefinedGame({"v": error.game}))
             decision.admit([error.game])
         yield decision.verdict
 

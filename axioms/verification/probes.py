@@ -11,7 +11,7 @@ from random import Random
 from axioms.parameters import Arguments, Kind, Parameters
 from shapley import Game
 from shapley.players import Player, Roster
-from shapley.representations.table import Table
+from shapley.representations.dense import Dense
 
 Worths = Callable[[int], Fraction | int]
 
@@ -48,7 +48,7 @@ def _game(
         worths = [
             worths[mask ^ i ^ j if mask & (i | j) == i else mask] for mask in range(len(worths))
         ]
-    return Game(roster, Table.of(worths))
+    return Game(roster, Dense.of(worths))
 
 
 def _related(rng: Random, v: Game) -> Game:
@@ -58,7 +58,7 @@ def _related(rng: Random, v: Game) -> Game:
         x - loss * (mask & carrier == carrier if whole else mask == carrier)
         for mask, x in enumerate(v.worths())
     )
-    return Game(v.roster, Table.of(list(lowered)))
+    return Game(v.roster, Dense.of(list(lowered)))
 
 
 @lru_cache(maxsize=256)

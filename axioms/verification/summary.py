@@ -21,7 +21,7 @@ from axioms.scope import Scope
 from shapley import Game, rules
 from shapley.numbers import Worth, exact
 from shapley.players import Roster
-from shapley.representations.table import Table
+from shapley.representations.dense import Dense
 
 _MOST_TRACED = 5
 """Tracing is slow. Beyond this size it is kept for code that catches errors or tests identity."""
@@ -157,7 +157,7 @@ class Explorer:
         for shape in shapes:
             worths = [shape(mask.bit_count()) for mask in range(roster.everyone + 1)]
             worths[0] *= self._baseline
-            game = Game(roster, Table.of(worths))
+            game = Game(roster, Dense.of(worths))
             if game in self._domain:
                 yield Valuation({Variable("v", m): x for m, x in enumerate(worths)}), game
                 if len(roster) > 6:
@@ -197,7 +197,7 @@ class Explorer:
         edits = [(range(count), 0), *(([m], x) for m in range(min(count, 64)) for x in (0, 1, -1))]
         for masks, x in edits:
             trial = [x if m in masks and abs(x) < abs(w) else w for m, w in enumerate(worths)]
-            game = Game(error.game.roster, Table.of(trial))
+            game = Game(error.game.roster, Dense.of(trial))
             if trial != worths and game in self._domain:
                 try:
                     observe(self._rule, game)

@@ -29,7 +29,7 @@ from axioms.violation import Violation, describe
 from shapley import Game, rules
 from shapley.numbers import Worth, vanishes
 from shapley.players import Player, Roster
-from shapley.representations.table import Table
+from shapley.representations.dense import Dense
 
 _MODE = Mode(merges="any")
 _MOST_CROSSCHECKED = 5
@@ -222,7 +222,7 @@ class _Question:
         if call not in self._games:
             game = self.instance.calls[call].game
             if call and any(map(mentions_payoffs, game.worths())):
-                game = Game(game.roster, Table.of(list(map(self.paid.number, game.worths()))))
+                game = Game(game.roster, Dense.of(list(map(self.paid.number, game.worths()))))
             self._games[call] = game
         return self._games[call]
 

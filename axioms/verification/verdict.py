@@ -29,7 +29,7 @@ _WIDENED = "The axiom builds a game with v(∅) ≠ 0, so this verdict is for an
 
 
 @dataclass(frozen=True)
-class Undefined:
+class UndefinedGame:
     """A game on which the rule gives no payoffs."""
 
     games: Mapping[str, Game]
@@ -52,7 +52,7 @@ class Verdict(Explained):
     status: Status = "unknown"
     players: int | Literal["all"] | None = None
     """The largest size proved or tried, or the size of the counterexample."""
-    counterexample: Violation | Undefined | None = None
+    counterexample: Violation | UndefinedGame | None = None
     reason: str = ""
     """Why there is no proof, or why the rule is undefined."""
     proved_up_to: int = 0

@@ -2,7 +2,7 @@
 
 import click
 
-from proofs import exercise as sheets
+from proofs.teaching import exercise as sheets
 from shapley.commands.common import Result, reporting
 
 

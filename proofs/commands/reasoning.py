@@ -10,7 +10,7 @@ from shapley.commands.outputs import OutputFile
 from shapley.document.terminal import printable
 
 if TYPE_CHECKING:
-    from proofs.reasoning.questions import Answer
+    from proofs.reasoning.reports.answer import Answer
 
 A = TypeVar("A", bound="Answer")
 

@@ -1,14 +1,15 @@
 """Reasoning in which the rule is the unknown. The checker has the last word on each proof.
 
-Axioms become `patterns`, which `matching` instantiates on `pools` of games; `deduction` solves the
-facts, and `argument` writes the steps. For linear rules, `demands` and `linear` need no pool.
-`witnesses` finds the rules that show what does not follow.
+The `questions` draw on `proof_search` for proofs, and on `linear_rules` and `witnesses` for the
+rules that show what does not follow. `reports` tells their answers.
 """
 
-from proofs.reasoning.characterization import Characterization, Necessity
-from proofs.reasoning.characterizing import characterize
-from proofs.reasoning.implication import Implication, implies
-from proofs.reasoning.justification import Justification, justify
+from proofs.reasoning.questions.characterize import characterize
+from proofs.reasoning.questions.implies import implies
+from proofs.reasoning.questions.justify import justify
+from proofs.reasoning.reports.characterization import Characterization, Necessity
+from proofs.reasoning.reports.implication import Implication
+from proofs.reasoning.reports.justification import Justification
 
 __all__ = [
     "Characterization",

@@ -12,11 +12,16 @@ from axioms.scope import Scope
 from axioms.verification.symbolic import Prover
 from axioms.violation import Violation
 from proofs.certificates.cases import subrosters
-from proofs.reasoning.clock import Clock
-from proofs.reasoning.linear import LinearRules, is_explicit
-from proofs.reasoning.rows import Row
-from proofs.reasoning.synthesis import AlteredRule, LinearRule, alterations, linear_catalog
+from proofs.reasoning.algebra.rows import Row
+from proofs.reasoning.linear_rules.families import LinearRules, is_explicit
+from proofs.reasoning.linear_rules.synthesis import (
+    AlteredRule,
+    LinearRule,
+    alterations,
+    linear_catalog,
+)
 from shapley import Game, Payoffs, rules
+from shapley.budget import Budget
 from shapley.game import unanimity_game
 from shapley.players import Roster, size_order
 
@@ -37,9 +42,9 @@ class Disagreement(NamedTuple):
 class Witnesses:
     """For the games of a scope. With `linear`, exact linear algebra stands for proof."""
 
-    def __init__(self, scope: Scope, clock: Clock, *, linear: bool = False) -> None:
-        self.scope, self.roster, self.clock, self.linear = scope, scope.roster, clock, linear
-        self.algebra = LinearRules(scope, clock, constants=not linear)
+    def __init__(self, scope: Scope, budget: Budget, *, linear: bool = False) -> None:
+        self.scope, self.roster, self.budget, self.linear = scope, scope.roster, budget, linear
+        self.algebra = LinearRules(scope, budget, constants=not linear)
         self._provers: dict[rules.Rule, Prover] = {}
         self._verdicts: dict[tuple[rules.Rule, Axiom], Violation | bool] = {}
 
@@ -50,7 +55,7 @@ class Witnesses:
     def verdict(self, rule: rules.Rule, axiom: Axiom) -> Violation | bool:
         """A real violation, or whether the axiom is proved for every set of the players."""
         if (rule, axiom) not in self._verdicts:
-            self.clock.progress(f"does {rule.name} have {axiom.name}?")
+            self.budget.progress(f"does {rule.name} have {axiom.name}?")
             self._verdicts[rule, axiom] = self._decide(rule, axiom)
         return self._verdicts[rule, axiom]
 
@@ -59,7 +64,7 @@ class Witnesses:
         rosters = subrosters(self.scope.everyone)
         if axiom.is_neutral and (type(rule) is rules.SizeWeighted or specification(rule)):
             rosters = [Roster.of(n) for n in range(1, len(self.scope.everyone) + 1)]
-        deadline = self.clock.deadline - self.clock.left() / 2
+        deadline = self.budget.deadline - self.budget.left() / 2
         try:
             found = (prover.refute(axiom, r.players, deadline) for r in rosters)
             return next(filter(None, found), None) or True

@@ -4,6 +4,6 @@ To trust them, read `definitions` (what they mean), and `kernel` with `solvers` 
 """
 
 from proofs.theorems.catalog import THEOREMS
-from proofs.theorems.proof import Proof, Step, prove
+from proofs.theorems.proof import CheckedLemma, Proof, prove
 
-__all__ = ["THEOREMS", "Proof", "Step", "prove"]
+__all__ = ["THEOREMS", "CheckedLemma", "Proof", "prove"]

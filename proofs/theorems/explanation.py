@@ -9,7 +9,7 @@ from proofs.theorems.printing import show_clauses, show_statement
 from shapley.document import Block, Bullets, Document, Inline, Mark, Paragraph, Section, counted
 
 if TYPE_CHECKING:
-    from proofs.theorems.proof import Proof, Step
+    from proofs.theorems.proof import CheckedLemma, Proof
 
 TRUSTED = (
     "That the definitions say what is meant. Worths and payoffs are real numbers, and the axioms "
@@ -38,7 +38,7 @@ def explain(proof: Proof) -> Document:
     )
 
 
-def _chapter(title: str, steps: list[Step]) -> Block:
+def _chapter(title: str, steps: list[CheckedLemma]) -> Block:
     in_words: list[Inline] = [
         step.lemma.summary if step.proved else [Mark("Not proved: ", "unsure"), step.lemma.summary]
         for step in steps
@@ -47,7 +47,7 @@ def _chapter(title: str, steps: list[Step]) -> Block:
     return Section(title, [Bullets(in_words), formally])
 
 
-def _formal(step: Step) -> Inline:
+def _formal(step: CheckedLemma) -> Inline:
     cited = ", ".join(lemma.name for lemma in step.lemma.cites) or "the definitions"
     method = "By" if step.lemma.induction is None else "By induction, and"
     reason = f"{method} {cited}." if step.proved else "Not proved."

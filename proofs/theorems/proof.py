@@ -18,7 +18,7 @@ from shapley.progress import Progress, silent
 
 
 @dataclass(frozen=True, repr=False)
-class Step:
+class CheckedLemma:
     """A lemma, and the theorem that the kernel made of it, or else why it made none."""
 
     lemma: Lemma
@@ -49,7 +49,7 @@ class Step:
         }
 
     def __repr__(self) -> str:
-        return f"<Step {self.lemma.name}: {'proved' if self.proved else self.outcome}>"
+        return f"<CheckedLemma {self.lemma.name}: {'proved' if self.proved else self.outcome}>"
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,7 +59,7 @@ class Proof(Explained):
     name: str
     goal: Lemma
     settings: Settings
-    steps: tuple[Step, ...]
+    steps: tuple[CheckedLemma, ...]
 
     @property
     def theorem(self) -> Theorem | None:
@@ -147,9 +147,9 @@ def prove(
         try:
             proved[lemma] = lemma.discharge(proved, settings)
         except NotProvedError as failure:
-            steps.append(Step(lemma, failure))
+            steps.append(CheckedLemma(lemma, failure))
             break
-        steps.append(Step(lemma, proved[lemma]))
+        steps.append(CheckedLemma(lemma, proved[lemma]))
     return Proof(theorem if isinstance(theorem, str) else goal.name, goal, settings, tuple(steps))
 
 

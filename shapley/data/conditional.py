@@ -25,7 +25,7 @@ from shapley.limits import Limit
 from shapley.numbers import exact
 from shapley.players import Roster
 from shapley.progress import Progress, silent
-from shapley.representations.table import Table
+from shapley.representations.dense import Dense
 
 Empty: TypeAlias = Literal["refuse", "keep", "drop"]
 
@@ -160,7 +160,7 @@ def _explanation(
     differences = np.zeros(rows, dtype=np.int64)
     for k, feature in enumerate(features):
         differences |= (feature.by_row != feature.by_row[x]).astype(np.int64) << k
-    outputs = Table(numbers.values[entry[kept]], numbers.denominator)
+    outputs = Dense(numbers.values[entry[kept]], numbers.denominator)
     means = Means.conditional(outputs, differences[kept], len(features))
     notes = [note for feature in features for note in feature.notes]
     notes += [f"In {f.name}, {_read_as_empty(f)}." for f in features if f.markers]
@@ -185,7 +185,7 @@ def _read_as_empty(feature: Feature) -> str:
     )
 
 
-def _outputs(output: Column) -> tuple[Table, Array]:
+def _outputs(output: Column) -> tuple[Dense, Array]:
     """The distinct outputs, and which of them each row has."""
     codes, entries = numbers_in(output)
     numbers = exact_table(entries, lambda k: output.place(codes[k]))

@@ -15,7 +15,7 @@ from shapley.game import Game
 from shapley.kernels.limbs import Array
 from shapley.limits import Limit
 from shapley.players import Player, Roster
-from shapley.representations.table import Table
+from shapley.representations.dense import Dense
 
 PREDICTIONS = Limit(
     2**28, "predictions (coalitions × background rows)", "take a sample of the background"
@@ -55,7 +55,7 @@ def interventional_game(
         predictions = _predictions(model(hybrids(present)), len(masks) * rows)
         sums, unit = totals(predictions, np.repeat(masks - start, rows), len(masks))
         worths += [Fraction(total * unit.numerator, rows * unit.denominator) for total in sums]
-    return Game(roster, Table.of(worths))
+    return Game(roster, Dense.of(worths))
 
 
 def _refuse_masked(values: Any, what: str) -> None:
@@ -125,7 +125,7 @@ def _extended(series: Any, value: Any) -> Any:
     return extended
 
 
-def _predictions(returned: Any, rows: int) -> Table:
+def _predictions(returned: Any, rows: int) -> Dense:
     if is_masked(returned) or (isinstance(returned, list) and any(map(is_masked, returned))):
         raise InputError("the model's predictions must be finite numbers, and some are masked")
     values = np.asarray(returned)
@@ -135,6 +135,6 @@ def _predictions(returned: Any, rows: int) -> Table:
             f"the shape {values.shape}"
         )
     try:
-        return Table.of(values.ravel())
+        return Dense.of(values.ravel())
     except InputError as error:
         raise InputError(f"the model's predictions must be finite numbers: {error}") from None

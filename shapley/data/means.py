@@ -12,12 +12,12 @@ from shapley.kernels.moebius import transform
 from shapley.limits import Limit
 from shapley.numbers import Worth
 from shapley.representations.base import Representation
-from shapley.representations.table import Table
+from shapley.representations.dense import Dense
 
 FEATURES = Limit(22, "feature columns", "choose the features, or drop some columns")
 
 
-def totals(numbers: Table, groups: Array, size: int) -> tuple[Array, Fraction]:
+def totals(numbers: Dense, groups: Array, size: int) -> tuple[Array, Fraction]:
     """The sum of the numbers in each of `size` groups, as multiples of a unit."""
     values = numbers.values
     layers = [(0, values)]
@@ -41,7 +41,7 @@ class Means(Representation):
         self.n = len(sums).bit_length() - 1
 
     @staticmethod
-    def conditional(outputs: Table, differences: Array, n: int) -> "Means":
+    def conditional(outputs: Dense, differences: Array, n: int) -> "Means":
         """`differences[k]` masks the features on which row k differs from the row explained.
 
         A row supports S when its differences lie within the complement of S. So the sums and
@@ -57,16 +57,16 @@ class Means(Representation):
         return self.sums[mask] * self.unit / self.counts.item(mask)
 
     @cached_property
-    def table(self) -> Table:
+    def table(self) -> Dense:
         tops, bottoms = self.sums * self.unit.numerator, self.counts.astype(object)
-        return Table.of(list(map(Fraction, tops, bottoms * self.unit.denominator)))
+        return Dense.of(list(map(Fraction, tops, bottoms * self.unit.denominator)))
 
     def size_weighted(self, inside: Sequence[Worth], outside: Sequence[Worth]) -> list[Worth]:
         """Thousands of different counts make a vast denominator, so divide last of all."""
         given = [0, *outside[1 : self.n + 1], 0, *inside[1 : self.n + 1]]
         if not all(isinstance(weight, Rational) for weight in given):
             return super().size_weighted(inside, outside)
-        weights = Table.of(given)
+        weights = Dense.of(given)
         by_size = weights.values.astype(object).reshape(2, -1)
         masks = np.argsort(self.counts)
         counts, starts = np.unique(self.counts[masks], return_index=True)

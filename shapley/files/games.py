@@ -12,8 +12,8 @@ from shapley.files import storage
 from shapley.files.csv_game import game_from_csv, game_to_csv
 from shapley.files.json_game import game_from_json, game_to_json
 from shapley.game import Game
+from shapley.representations.dense import Dense
 from shapley.representations.sparse import Sparse
-from shapley.representations.table import Table
 
 
 def read_game(path: str | PathLike[str]) -> Game:
@@ -49,4 +49,4 @@ def _is_numeric(v: Game) -> bool:
     held = v.representation
     if isinstance(held, Sparse):
         return all(isinstance(dividend, Rational) for dividend in held.terms.values())
-    return not isinstance(held, Table) or held.is_rational
+    return not isinstance(held, Dense) or held.is_rational

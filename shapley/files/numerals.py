@@ -11,7 +11,7 @@ from shapley.containers import is_masked
 from shapley.errors import InputError, quoted
 from shapley.limits import Limit
 from shapley.numbers import exact, parse_number
-from shapley.representations.table import Table, whole_numbers
+from shapley.representations.dense import Dense, whole_numbers
 
 Place: TypeAlias = Callable[[int], str]
 """Names where entry number k stands, such as "line 7: ", to start an error message."""
@@ -100,11 +100,11 @@ def ambiguity(text: str) -> str:
     )
 
 
-def exact_table(entries: Sequence[Any], place: Place) -> Table:
+def exact_table(entries: Sequence[Any], place: Place) -> Dense:
     """Numbers or plain numerals, exactly. Decimals are read without making a fraction of each."""
     if str not in set(map(type, entries)):
         try:
-            return Table.of(entries)
+            return Dense.of(entries)
         except InputError:
             pass  # The slow way finds the place.
     tops, bottoms, digits = [], [], 0
@@ -118,17 +118,17 @@ def exact_table(entries: Sequence[Any], place: Place) -> Table:
             number = exact_at(entry, k, place)
             top, bottom = getattr(number, "numerator", number), getattr(number, "denominator", 1)
             if not isinstance(top, int):  # A symbol.
-                return Table.of([exact_at(x, k, place) for k, x in enumerate(entries)])
+                return Dense.of([exact_at(x, k, place) for k, x in enumerate(entries)])
             digits += max(top.bit_length() + bottom.bit_length() - 1000, 0) * 3 // 10
             LONG_DIGITS.enforce(digits)
         tops.append(top)
         bottoms.append(bottom)
     distinct = set(bottoms)
     if any(_MOST_PLACES % bottom for bottom in distinct):
-        return Table.of(list(map(Fraction, tops, bottoms)))
+        return Dense.of(list(map(Fraction, tops, bottoms)))
     common = lcm(*distinct)
     scaled = [top * (common // bottom) for top, bottom in zip(tops, bottoms, strict=True)]
-    return Table(whole_numbers(scaled), common)
+    return Dense(whole_numbers(scaled), common)
 
 
 def exact_at(entry: Any, k: int, place: Place) -> Any:

@@ -9,7 +9,7 @@ from shapley.kernels.size_sums import SizeSums
 from shapley.numbers import Worth
 
 if TYPE_CHECKING:
-    from shapley.representations.table import Table
+    from shapley.representations.dense import Dense
 
 
 class Representation(ABC):
@@ -22,7 +22,7 @@ class Representation(ABC):
 
     @property
     @abstractmethod
-    def table(self) -> "Table": ...
+    def table(self) -> "Dense": ...
 
     def plus(self, other: "Representation") -> "Representation":
         return self.table.plus(other)

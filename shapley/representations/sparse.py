@@ -13,7 +13,7 @@ from shapley.kernels.moebius import transform
 from shapley.numbers import Worth, vanishes
 from shapley.players import bits
 from shapley.representations.base import Representation
-from shapley.representations.table import Table
+from shapley.representations.dense import Dense
 
 
 class Sparse(Representation):
@@ -37,9 +37,9 @@ class Sparse(Representation):
         return sum((d for carrier, d in self.terms.items() if not carrier & ~mask), Fraction(0))
 
     @cached_property
-    def table(self) -> Table:
+    def table(self) -> Dense:
         limits.TABLE_PLAYERS.enforce(self.n)
-        dividends = Table.of([0, *self.terms.values()])
+        dividends = Dense.of([0, *self.terms.values()])
         if not dividends.is_rational:
             limits.SYMBOLIC_PLAYERS.enforce(self.n)
         entries = dividends.values[1:].tolist()
@@ -49,7 +49,7 @@ class Sparse(Representation):
         values = np.zeros(1 << self.n, dtype=np.int64 if small else object)
         values[list(self.terms)] = entries
         transform(values, np.add)
-        return Table(values, dividends.denominator)
+        return Dense(values, dividends.denominator)
 
     def plus(self, other: Representation) -> Representation:
         if isinstance(other, Sparse):

@@ -11,7 +11,7 @@ from shapley import limits
 from shapley.kernels.size_sums import SizeSums
 from shapley.players import bits
 from shapley.representations.base import Representation
-from shapley.representations.table import Table
+from shapley.representations.dense import Dense
 
 
 class Voting(Representation):
@@ -29,12 +29,12 @@ class Voting(Representation):
         return Fraction(sum(self.weights[k] for k in bits(mask)) >= self.quota)
 
     @cached_property
-    def table(self) -> Table:
+    def table(self) -> Dense:
         limits.TABLE_PLAYERS.enforce(self.n)
         votes = np.zeros(1, dtype=np.int64 if self.n * self.quota < 2**63 else object)
         for weight in self.weights:
             votes = np.concatenate([votes, votes + weight])
-        return Table.of(votes >= self.quota)
+        return Dense.of(votes >= self.quota)
 
     def size_sums(self) -> SizeSums:
         n, quota = self.n, self.quota

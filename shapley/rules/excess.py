@@ -13,7 +13,7 @@ from shapley.game import Game
 from shapley.kernels.limbs import Array
 from shapley.kernels.simplex import minimise, product
 from shapley.payoffs import Payoffs
-from shapley.representations.table import whole_numbers
+from shapley.representations.dense import whole_numbers
 from shapley.rules.rule import rule
 
 

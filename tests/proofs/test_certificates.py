@@ -178,7 +178,7 @@ def test_a_users_axiom_comes_only_from_the_command_line(cli, tmp_path):
 def test_the_checker_loads_no_solver_and_no_prover():
     code = f"import sys, proofs; assert proofs.verify({str(SAVED)!r}); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"z3", "sympy", "flint", "proofs.young", "proofs.reasoning"} & set(loaded)
+    assert not {"z3", "sympy", "flint", "proofs.teaching.young", "proofs.reasoning"} & set(loaded)
 
 
 def test_an_axiom_cannot_tell_symbols_from_numbers():

@@ -18,7 +18,7 @@ from axioms.logic.terms import term
 from axioms.logic.valuation import Valuation, is_linear
 from axioms.parameters import Kind, choices
 from axioms.verification.every_size import algebra
-from axioms.verification.every_size.algebra import N, Region, S, expression
+from axioms.verification.every_size.algebra import N, S, SizeRange, expression
 from axioms.verification.every_size.reductions import (
     DEFINED,
     REDUCTIONS,
@@ -65,7 +65,7 @@ def _prove_condition(program: Program, condition: Condition, deadline: float) ->
     last = N - condition.short
     within = [S >= 1, last == S if condition.last_only else last >= S]
     for run in _runs(program, condition.quantity, within, deadline):
-        region = Region([*within, *run.conditions], deadline)
+        region = SizeRange([*within, *run.conditions], deadline)
         if not region.shows(expression(run.result), condition.sign):
             raise Unfollowable(f"{condition.text} could not be shown for every n and s")
 
@@ -94,7 +94,7 @@ def _runs(
     """The branches of the weights' code over the whole numbers `within` some bounds."""
 
     def search(conditions: list[Claim]) -> Valuation | None:
-        region, last = Region([*within, *conditions], deadline), conditions[-1]
+        region, last = SizeRange([*within, *conditions], deadline), conditions[-1]
         if is_linear(last):
             return region.point()
         # Anything else must go the same way throughout, as a check for division by zero does.

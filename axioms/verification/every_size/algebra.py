@@ -63,7 +63,7 @@ def rational(formula: Any) -> Any:
     return sympy.cancel(formula.xreplace(replacements))
 
 
-class Region:
+class SizeRange:
     """The whole numbers n and s that meet some linear conditions."""
 
     def __init__(self, conditions: Sequence[Claim], deadline: float) -> None:

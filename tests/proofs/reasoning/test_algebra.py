@@ -2,10 +2,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from axioms.logic.terms import ONE
-from proofs.reasoning.clock import Clock
-from proofs.reasoning.polyhedra import clash, point, value_at
-from proofs.reasoning.projection import project
-from proofs.reasoning.rows import UNIT, Constraint, Echelon, combination, first_unknown
+from proofs.reasoning.algebra.polyhedra import farkas_certificate, point, value_at
+from proofs.reasoning.algebra.projection import project
+from proofs.reasoning.algebra.rows import UNIT, Constraint, Echelon, combination, first_unknown
+from shapley.budget import Budget
 
 rows = st.dictionaries(
     st.sampled_from(["x", "y", "z", "w", ONE]), st.sampled_from([-2, -1, 1, 3]).map(UNIT.__mul__)
@@ -25,8 +25,8 @@ def test_elimination_accounts_for_all_that_it_removes(equations, row):
 
 @given(systems)
 def test_a_system_has_a_point_or_a_minimal_clash(system):
-    clock = Clock(600)
-    values, times = point(system, clock), clash(system, clock)
+    budget = Budget(600)
+    values, times = point(system, budget), farkas_certificate(system, budget)
     assert (values is None) != (times is None)
     if values:
         assert all(Constraint({ONE: value_at(row, values)}, sign).truth for row, sign in system)
@@ -36,14 +36,14 @@ def test_a_system_has_a_point_or_a_minimal_clash(system):
     assert (
         Constraint(combination((system[k].row, c) for k, c in times.items()), sign).truth is False
     )
-    assert all(point([system[j] for j in times if j != k], clock) for k in times)
+    assert all(point([system[j] for j in times if j != k], budget) for k in times)
 
 
 @given(st.lists(rows, max_size=7), st.integers(-3, 3), st.integers(-3, 3))
 def test_projected_bounds_hold_just_where_the_other_unknowns_have_values(listed, x, y):
-    clock, system = Clock(600), [Constraint(row, "≥") for row in listed]
-    if point(system, clock):
-        bounds, complete = project(system, ["x", "y"], clock)
+    budget, system = Budget(600), [Constraint(row, "≥") for row in listed]
+    if point(system, budget):
+        bounds, complete = project(system, ["x", "y"], budget)
         at = [Constraint({k: UNIT, ONE: -c * UNIT}, "=") for k, c in (("x", x), ("y", y))]
         inside = all(value_at(row, {"x": x, "y": y, ONE: 1}) >= 0 for row, _ in bounds)
-        assert complete and inside == bool(point([*system, *at], clock))
+        assert complete and inside == bool(point([*system, *at], budget))

@@ -1,0 +1,1 @@
+"""Exact linear algebra for the search: rows, polyhedra and their projections."""

@@ -1,0 +1,119 @@
+"""Systems of linear constraints: a point that meets them, or the few that clash, and why."""
+
+from collections.abc import Callable, Collection, Hashable, Sequence
+from typing import Any, TypeAlias
+
+import z3
+
+from axioms.logic.terms import ONE
+from proofs.reasoning.algebra.rows import (
+    UNIT,
+    Constraint,
+    Echelon,
+    Row,
+    first_unknown,
+    rational,
+    scaled,
+)
+from shapley.budget import Budget, OutOfTime
+
+Grouping: TypeAlias = Callable[[int], Collection[Hashable]]
+
+_SIGNS = {"=": "=", "≥": ">=", ">": ">"}
+
+
+class _System:
+    """Each constraint counts only while all of its guards are assumed."""
+
+    def __init__(self, guarded: Sequence[tuple[Constraint, Collection[Hashable]]]) -> None:
+        self.unknowns: dict[Any, str] = {}
+        self.guards: dict[Hashable, str] = {}
+        lines = [self._assertion(*pair) for pair in guarded]
+        declared = [f"(declare-const {name} Real)" for name in self.unknowns.values()]
+        declared += [f"(declare-const {name} Bool)" for name in self.guards.values()]
+        self.solver = z3.SimpleSolver()
+        self.solver.set("arith.solver", 2)  # The older simplex is far faster on sparse systems.
+        self.solver.from_string("".join(declared + lines))
+
+    def _assertion(self, constraint: Constraint, guards: Collection[Hashable]) -> str:
+        terms = []
+        for key, c in constraint.row.items():
+            text = f"(/ {'(- ' * (c < 0)}{abs(c.numerator)}.0{')' * (c < 0)} {c.denominator}.0)"
+            if key != ONE:
+                text = f"(* {text} {self.unknowns.setdefault(key, f'x{len(self.unknowns)}')})"
+            terms.append(text)
+        off = " ".join(f"(not {self.guards.setdefault(g, f'g{len(self.guards)}')})" for g in guards)
+        return f"(assert (or {off} ({_SIGNS[constraint.sign]} (+ 0.0 {' '.join(terms)}) 0.0)))"
+
+    def core(self, guards: Collection[Hashable], budget: Budget) -> list[Hashable] | None:
+        """Some of the guards that cannot all be assumed, or None if all can."""
+        self.solver.set(timeout=int(1000 * budget.left()) + 1)
+        answer = self.solver.check(*(z3.Bool(self.guards[guard]) for guard in guards))
+        if answer == z3.unknown:
+            interrupted = "keyboard" in self.solver.reason_unknown()
+            raise KeyboardInterrupt if interrupted else OutOfTime
+        if answer == z3.sat:
+            return None
+        names = {literal.decl().name() for literal in self.solver.unsat_core()}
+        return [guard for guard in guards if self.guards[guard] in names]
+
+
+def point(constraints: Sequence[Constraint], budget: Budget) -> Row | None:
+    """Values that meet all the constraints, `ONE` included, or None if there are none."""
+    system = _System([(constraint, ()) for constraint in constraints])
+    if system.core((), budget) is not None:
+        return None
+    model = system.solver.model()
+    values = {
+        key: rational(model.eval(z3.Real(name), model_completion=True).as_string())
+        for key, name in system.unknowns.items()
+    }
+    return {key: x for key, x in values.items() if x} | {ONE: UNIT}
+
+
+def value_at(row: Row, values: Row) -> Any:
+    return sum((c * values[key] for key, c in row.items() if key in values), 0 * UNIT)
+
+
+def farkas_certificate(
+    constraints: Sequence[Constraint],
+    budget: Budget,
+    groupings: Sequence[Grouping] = (),
+) -> Row | None:
+    """Multipliers, by position, that add some constraints up to a falsehood (Farkas's lemma).
+
+    None of them can be spared. A grouping says what a constraint depends on, such as its games:
+    those are cut down first, in the order given. None if the constraints have a solution.
+    """
+    kept = list(range(len(constraints)))
+    for needs in [*groupings, _itself]:
+        system = _System([(constraints[k], needs(k)) for k in kept])
+        if (core := system.core(list(system.guards), budget)) is None:
+            return None
+        kept = _within(core, kept, needs)
+        system = _System([(constraints[k], needs(k)) for k in kept])
+        for guard in core[::-1]:
+            if guard in core:
+                smaller = system.core([g for g in core if g != guard], budget)
+                core = core if smaller is None else smaller
+        kept = _within(core, kept, needs)
+    return _multipliers(constraints, kept)
+
+
+def _itself(position: int) -> Collection[Hashable]:
+    return (position,)
+
+
+def _within(core: Collection[Hashable], positions: list[int], needs: Grouping) -> list[int]:
+    allowed = set(core)
+    return [k for k in positions if allowed.issuperset(needs(k))]
+
+
+def _multipliers(constraints: Sequence[Constraint], minimal: list[int]) -> Row:
+    """In a minimal clash there is, up to a factor, only one way to cancel the unknowns."""
+    echelon, (*others, last) = Echelon(first_unknown), minimal
+    for k in others:
+        echelon.add(constraints[k].row, k)
+    times = scaled(echelon.explain(constraints[last].row)[1], -1) | {last: UNIT}
+    signed = next((c for k, c in times.items() if constraints[k].sign != "="), 1)
+    return scaled(times, UNIT / min(map(abs, times.values())) * (1 if signed > 0 else -1))

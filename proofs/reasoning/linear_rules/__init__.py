@@ -1,0 +1,1 @@
+"""All linear rules that have some axioms: what each `demands`, their `families`, and examples."""

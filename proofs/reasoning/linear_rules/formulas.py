@@ -1,0 +1,184 @@
+"""Linear rules and their families as sympy formulas in the worths."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from math import gcd, lcm
+from typing import Any
+
+from axioms.logic.terms import ONE, Variable
+from proofs.certificates.symbols import to_sympy
+from proofs.reasoning.algebra.polyhedra import value_at
+from proofs.reasoning.algebra.projection import project
+from proofs.reasoning.algebra.rows import (
+    UNIT,
+    Constraint,
+    Echelon,
+    Row,
+    add,
+    combination,
+    fingerprint,
+    first_unknown,
+    number_of,
+    scaled,
+    substitute,
+)
+from proofs.reasoning.linear_rules.demands import Weight
+from proofs.reasoning.linear_rules.families import LinearFamily
+from proofs.reasoning.linear_rules.synthesis import LinearRule, linear_catalog
+from shapley.document import Block, Bullets, Inline, Mark, Paragraph
+from shapley.document import formula as f
+from shapley.document.games import left_out, unanimity
+from shapley.players import Player, Roster, size_order
+
+_MOST_SHOWN = 12
+_LONGEST_FORMULA = 600
+
+
+@dataclass(frozen=True)
+class Formula:
+    """The payoffs in games of all the players. The symbol v_13 is the worth of players 1 and 3."""
+
+    roster: Roster
+    payoffs: Mapping[Player, Any]
+    parameters: Sequence[Any] = ()
+    bounds: Sequence[Any] = ()
+    """Sympy inequalities. The parameters take just the values that meet them, if `complete`."""
+    complete: bool = True
+    mixture: Sequence[tuple[Any, str]] = ()
+    """The same as a sum of catalog rules, if it is one: coefficients and names."""
+    meanings: Sequence[Weight] = ()
+    """Without a mixture, the payoff that each parameter stands for."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "payoffs": {str(i): str(x) for i, x in self.payoffs.items()},
+            "parameters": list(map(str, self.parameters)),
+            "bounds": list(map(str, self.bounds)),
+            "bounds_complete": self.complete,
+            "mixture": {name: str(c) for c, name in self.mixture} or None,
+        }
+
+    def blocks(self) -> Iterator[Block]:
+        if self.mixture:
+            parts: list[f.Formula | str] = []
+            for c, name in self.mixture:
+                share = f.row("(", f.number(c), ")") if c.is_Add else f.number(c)
+                parts += ["+", share, "·", f.Name(name)]
+            yield Paragraph(f.row(f.symbol("φ"), "=", *parts[1:]))
+        elif len(str(self.payoffs[self.roster.players[0]])) > _LONGEST_FORMULA:
+            yield Paragraph(Mark("The formula is too long to show here: --json has it.", "quiet"))
+        else:
+            v = f.symbol("v")
+            yield Bullets(
+                [f.row(f.payoff(i, v), "=", f.number(x)) for i, x in self.payoffs.items()]
+            )
+        if 0 < len(self.meanings) <= _MOST_SHOWN:
+            told: list[Inline] = []
+            for t, (players, position, carrier) in zip(self.parameters, self.meanings, strict=True):
+                paid = f.payoff(players[position], unanimity(self.roster, carrier))
+                told += [", ", f.row(f.number(t), "=", paid)]
+            yield Paragraph(["The parameters are payoffs in unanimity games: ", *told[1:], "."])
+        if self.bounds:
+            yield Paragraph("The parameters must meet:")
+            yield Bullets(list(map(_inequality, self.bounds[:_MOST_SHOWN])))
+            yield from left_out(len(self.bounds) - _MOST_SHOWN, "bounds")
+        if not self.complete:
+            yield Paragraph(Mark("There may be more bounds: not all were worked out.", "unsure"))
+        elif self.parameters and not self.bounds:
+            yield Paragraph("The parameters may be any real numbers.")
+
+
+def _inequality(bound: Any) -> f.Formula:
+    sign = {">=": "≥", "<=": "≤"}.get(bound.rel_op, bound.rel_op)
+    return f.row(f.number(bound.lhs), sign, f.number(bound.rhs))
+
+
+def of_rule(rule: LinearRule) -> Formula:
+    weights = {weight: {ONE: x} for weight, x in rule.weights.items()}
+    return Formula(rule.roster, _payoffs(weights, rule.roster))
+
+
+def of_family(family: LinearFamily) -> Formula:
+    free = family.parameters
+    bounds, complete = project(family.bounds, free, family.budget)
+    names = [Variable("t" if len(free) == 1 else f"t_{k + 1}") for k in range(len(free))]
+    own: list[Row] = [{name: UNIT} for name in names]
+    values, mixture = dict(zip(free, own, strict=True)), []
+    if corners := free and _spanning_rules(family):
+        shares = [*own, combination([({ONE: UNIT}, 1), *((t, -1) for t in own)])]
+        mixed = list(zip(shares, corners.values(), strict=True))
+        by_share = {p: combination((t, weights.get(p, 0)) for t, weights in mixed) for p in free}
+        # Catalog rules read better than weights, unless they make the bounds longer.
+        if sum(len(substitute(row, by_share)) - len(row) for row, _ in bounds) <= 0:
+            values, mixture = by_share, list(zip(map(_expression, shares), corners, strict=True))
+    weights = {w: substitute(family.value({w: UNIT}), values) for w in family.weights}
+    return Formula(
+        family.roster,
+        _payoffs(weights, family.roster, family.budget.left),
+        list(map(_expression, own)),
+        [_bound(Constraint(substitute(row, values), sign)) for row, sign in bounds],
+        complete,
+        mixture,
+        () if mixture else free,
+    )
+
+
+def _spanning_rules(family: LinearFamily) -> dict[str, Row]:
+    """Catalog rules of which each member is one affine combination, if there are such."""
+    free, echelon = family.parameters, Echelon(lambda row: next(iter(row)))
+
+    def independent() -> Iterator[tuple[str, Row]]:
+        for rule, weights in linear_catalog(family.roster).items():
+            at = {p: weights[p] for p in free if p in weights} | {ONE: UNIT}
+            fits = (
+                weights.get(w, 0) == value_at(family.value({w: UNIT}), at) for w in family.weights
+            )
+            if all(fits) and echelon.add(at) is None:
+                yield rule.name, weights
+
+    found = dict(islice(independent(), len(free) + 1))
+    return found if len(found) > len(free) else {}
+
+
+def _expression(row: Row) -> Any:
+    import sympy
+
+    return sympy.sympify(to_sympy(number_of(row)))
+
+
+def _bound(constraint: Constraint) -> Any:
+    """With whole coefficients, or solved for its parameter if it has only one."""
+    import sympy
+
+    row, sign = constraint
+    left = {key: c for key, c in row.items() if key != ONE}
+    lead = left[first_unknown(left)]
+    whole = UNIT * lcm(*(int(c.denominator) for c in row.values()))
+    whole /= gcd(*(int(c.numerator) for c in row.values()))
+    factor = 1 / lead if len(left) == 1 else whole if lead > 0 else -whole
+    relation = (">" if factor > 0 else "<") + "=" * (sign == "≥")
+    right = scaled({ONE: row[ONE]} if ONE in row else {}, -factor)
+    return sympy.Rel(_expression(scaled(left, factor)), _expression(right), relation)
+
+
+def _payoffs(
+    weights: Mapping[Weight, Row], roster: Roster, tick: Callable[[], object] = lambda: None
+) -> dict[Player, Any]:
+    """From dividends to worths. Worths with the same coefficient are put together."""
+    import sympy
+
+    masks = list(size_order(len(roster)))
+    worth = {S: sympy.Symbol("v_" + roster.name(S).replace("+", "")) if S else 1 for S in masks}
+    found = {}
+    for position, player in enumerate(roster.players):
+        alike: dict[int, tuple[Row, list[Any]]] = {}
+        for S in masks:
+            tick()
+            coefficient: Row = {}
+            for T in (T for T in masks if T & S == S) if S else [0]:
+                weight = weights.get(Weight(roster.players, position, T), {})
+                add(coefficient, weight, (-1) ** (T ^ S).bit_count())
+            alike.setdefault(fingerprint(coefficient), (coefficient, []))[1].append(worth[S])
+        found[player] = sympy.Add(*(_expression(c) * sympy.Add(*v) for c, v in alike.values()))
+    return found

@@ -1,0 +1,1 @@
+"""The three questions about a set of axioms: `characterize`, `implies` and `justify`."""

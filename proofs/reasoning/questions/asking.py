@@ -1,0 +1,90 @@
+"""What the three questions share: reading their input, and having their proofs checked."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from axioms.catalog import AxiomLike, find_axiom
+from axioms.language import Axiom
+from axioms.logic.context import Unfollowable
+from axioms.scope import Scope
+from proofs.certificates import writing
+from proofs.certificates.cases import cases
+from proofs.certificates.reading import CASE_PLAYERS
+from proofs.certificates.verification import verify, vetted
+from proofs.certificates.writing import Json
+from proofs.reasoning.proof_search.argument import Argument
+from proofs.reasoning.proof_search.search import Search
+from proofs.reasoning.witnesses import Witnesses
+from shapley.budget import Budget
+from shapley.document import counted
+from shapley.errors import InputError, quoted
+from shapley.limits import Limit
+from shapley.players import Roster
+
+PLAYERS = Limit(CASE_PLAYERS.most, "players to reason about sets of axioms")
+DEFAULT_PLAYERS = 4
+
+
+def find_axioms(axioms: Iterable[AxiomLike] | AxiomLike) -> list[Axiom]:
+    """Certificates go by name, so two axioms cannot share one."""
+    listed: Any = [axioms] if isinstance(axioms, str) or callable(axioms) else axioms
+    found: dict[str, Axiom] = {}
+    for axiom in map(vetted, map(find_axiom, listed)):
+        if found.setdefault(axiom.name, axiom).function is not axiom.function:
+            raise InputError(f"two different axioms are called {quoted(axiom.name)}: rename one")
+    if not found:
+        raise InputError("give at least one axiom: see `shapley list`")
+    return list(found.values())
+
+
+def scope_of(players: int, universe: int | None = None) -> Scope:
+    if type(players) is not int or players < 1:
+        raise InputError(f"players is a whole number from 1, not {quoted(players)}")
+    if type(universe := players if universe is None else universe) is not int or universe < players:
+        raise InputError(f"universe is a whole number from {players}, not {quoted(universe)}")
+    PLAYERS.enforce(universe)
+    return Scope(players, Roster.of(universe))
+
+
+def relating_rosters(axioms: Sequence[Axiom], scope: Scope) -> list[Axiom]:
+    """The axioms that compare games of different players. A larger universe gives them more say."""
+
+    def relates(axiom: Axiom) -> bool:
+        with suppress(Unfollowable):
+            for roster in map(Roster.of, range(1, min(len(scope.everyone), 4) + 2)):
+                for case in cases(axiom, roster):
+                    if any(set(v.players) != set(roster.players) for v in case.games):
+                        return True
+        return False
+
+    return list(filter(relates, axioms))
+
+
+def checked(certificate: Json, axioms: Sequence[Axiom], budget: Budget) -> Json:
+    if not (verification := verify(certificate, axioms, progress=budget.progress)):
+        raise AssertionError(f"the checker rejects the proof: {verification.fault}")
+    return certificate
+
+
+def certified(argument: Argument, scope: Scope, budget: Budget) -> Json:
+    """The checked certificate that v has its payoffs, or without a v, of a contradiction."""
+    claim = {"kind": "contradiction"}
+    if v := argument.games.get("v"):
+        claim = writing.payoffs_claim("v", v, argument.payoffs())
+    return checked(argument.certificate(scope, claim), argument.axioms, budget)
+
+
+def effort(budget: Budget, search: Search | None, witnesses: Witnesses | None) -> list[str]:
+    """What was searched, for an answer that is not settled."""
+    told = []
+    if search and search.tried:
+        pools, largest = counted(len(search.tried), "pool"), counted(max(search.tried), "game")
+        told.append(f"The axioms were instantiated on {pools} of up to {largest}.")
+    if witnesses:
+        told.append(f"The verifier was asked about {counted(witnesses.tried, 'candidate rule')}.")
+        told += [
+            f"Only part of {axiom.name} could be used: it {why}."
+            for axiom, why in witnesses.algebra.obstacles().items()
+        ]
+    return told + [f"The time ran out while {task}." for task in dict.fromkeys(budget.cut_short)]

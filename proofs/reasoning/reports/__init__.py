@@ -1,0 +1,1 @@
+"""The answers to the three questions, and how each is told."""

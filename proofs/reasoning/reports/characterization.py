@@ -1,0 +1,153 @@
+"""The answer to "which rules have these axioms?", and how it is told."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from axioms.language import Axiom
+from axioms.violation import Violation, argument_to_json
+from proofs.certificates.writing import Json
+from proofs.reasoning.linear_rules.formulas import Formula
+from proofs.reasoning.proof_search.argument import Argument
+from proofs.reasoning.reports.answer import Answer, contradiction_blocks, rule_blocks, rule_json
+from proofs.reasoning.witnesses import Disagreement
+from shapley import rules
+from shapley.document import Block, Document, Inline, Mark, Paragraph, Section, Table, counted
+from shapley.document import formula as f
+from shapley.document.games import worth_table
+from shapley.files.json_game import game_to_json
+
+
+class Necessity(NamedTuple):
+    """Whether one axiom of a characterisation can be dropped while the others stay."""
+
+    axiom: Axiom
+    status: Literal["independent", "redundant", "not settled"]
+    rule: rules.Rule | None = None
+    """It has the other axioms, pays differently in games of all the players, and breaks this."""
+    violation: Violation | None = None
+    certificate: Json | None = None
+    """That the other axioms fix the same payoffs."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "axiom": self.axiom.name,
+            "status": self.status,
+            "rule": self.rule and rule_json(self.rule),
+            "counterexample": self.violation and self.violation.to_json(),
+        }
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Characterization(Answer):
+    """The status is `unique`, `family`, `impossible` or `unknown`."""
+
+    rule: rules.Rule | None = None
+    """If it is unique, a rule that pays as the axioms demand in games of all the players."""
+    formula: Formula | None = None
+    """Of the one rule, or of a family of linear rules."""
+    dimension: int | None = None
+    examples: Disagreement | None = None
+    """Two rules of a family."""
+    independence: Sequence[Necessity] = ()
+    argument: Argument | None = None
+
+    @property
+    def redundant(self) -> list[str]:
+        """The axioms of which any one can be dropped."""
+        return [x.axiom.name for x in self.independence if x.status == "redundant"]
+
+    @property
+    def _catalog_name(self) -> str | None:
+        return self.rule.name if self.rule and self.rule.name in rules.CATALOG else None
+
+    def to_json(self) -> dict[str, Any]:
+        found = super().to_json() | {
+            "rule": self._catalog_name,
+            "dimension": self.dimension,
+            "formula": self.formula and self.formula.to_json(),
+            "redundant": self.redundant,
+            "independence": [necessity.to_json() for necessity in self.independence],
+        }
+        if self.examples:
+            found["rules"] = list(map(rule_json, self.examples.rules))
+            found["game"] = game_to_json(self.examples.game)
+            found["payoffs"] = list(map(argument_to_json, self.examples.payoffs))
+        if self.argument and self.status == "impossible":
+            found["games"] = {name: game_to_json(v) for name, v in self.argument.games.items()}
+            found["instances"] = self.certificate and self.certificate["steps"][-1]["by"]
+        return found
+
+    def document(self) -> Document:
+        told = {"unique": self._unique, "family": self._family, "impossible": self._impossible}
+        blocks = told[self.status]() if self.status in told else self.opening("not settled.")
+        return Document("Characterisation", list(blocks))
+
+    @property
+    def _every(self) -> str:
+        kind = "linear rule" if self.linear else "rule"
+        return f"in games of {counted(self.players, 'player')}, every {kind} that has them"
+
+    def _unique(self) -> Iterator[Block]:
+        assert self.rule and self.formula
+        if self._catalog_name:
+            yield from self.opening(f"{self._every} pays as {self.rule.name} does.")
+            yield from rule_blocks(self.rule)
+        else:
+            yield from self.opening(f"{self._every} pays this, which is no rule of the catalog:")
+            yield from self.formula.blocks()
+        if self.argument:
+            steps = counted(len(self.argument.steps), "step")
+            games = counted(len(self.argument.games), "game")
+            yield Paragraph(
+                f"The checker accepted a derivation of the payoffs of every such game, in {steps} "
+                f"about {games}. A rule that pays so is proved to have each of the axioms."
+            )
+        else:
+            yield Paragraph(self.basis)
+        yield Section(f"Independence{self.among}", list(self._independence()))
+        if self.argument:
+            proof = [*self.argument.game_blocks(), *self.argument.step_blocks()]
+            yield Section("The derivation", proof, detail=True)
+
+    def _independence(self) -> Iterator[Block]:
+        rows: list[list[Inline]] = []
+        for axiom, status, rule, _, _ in self.independence:
+            why = {
+                "independent": f"{rule and rule.name} has the others and breaks it",
+                "redundant": "the others alone fix the same payoffs",
+            }
+            mark = Mark(status, "good" if status == "independent" else "unsure")
+            rows.append([axiom.name, mark, why.get(status, "")])
+        yield Table(["axiom", "is", "because"], rows)
+        if len(self.redundant) > 1:
+            yield Paragraph("Any one redundant axiom can be dropped, but perhaps not several.")
+        for axiom, _, rule, violation, _ in self.independence:
+            if rule and violation:
+                if rule.name not in rules.CATALOG:
+                    yield Section(f"The rule without {axiom.name}", list(rule_blocks(rule)))
+                title = f"How {rule.name} breaks {axiom.name}"
+                yield Section(title, list(violation.blocks()), detail=True)
+
+    def _family(self) -> Iterator[Block]:
+        if self.formula:
+            yield from self.opening(
+                f"{self._every} is in this family of dimension {self.dimension}."
+            )
+            yield from self.formula.blocks()
+            yield Paragraph(self.basis)
+        else:
+            size = counted(self.players, "player")
+            yield from self.opening(f"two rules are proved to have them, and differ with {size}.")
+        if self.examples:
+            pair, game = self.examples
+            paid = self.examples.payoffs
+            rows = [[f.Name(str(i)), *(f.number(x[i]) for x in paid)] for i in game.players]
+            blocks = [block for rule in pair for block in rule_blocks(rule)]
+            blocks += [Paragraph("They differ in this game:"), worth_table({"v": game})]
+            blocks.append(Table(["player", "first rule", "second rule"], rows, align="lr"))
+            yield Section("Two of the rules", blocks, detail=self.linear)
+
+    def _impossible(self) -> Iterator[Block]:
+        yield from self.opening(f"no {'linear ' * self.linear}rule has them all.")
+        yield from contradiction_blocks(self.argument) if self.argument else [Paragraph(self.basis)]

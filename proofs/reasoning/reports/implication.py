@@ -1,0 +1,60 @@
+"""The answer to "does this axiom follow?", and how it is told."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from axioms.language import Axiom
+from axioms.violation import Violation
+from proofs.certificates.verification import own, stated
+from proofs.reasoning.reports.answer import Answer, rule_blocks, rule_json
+from shapley import rules
+from shapley.document import Block, Bullets, Document, Paragraph, Section, counted
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Implication(Answer):
+    """The status is `proved`, `refuted` or `unknown`. It is true only if proved."""
+
+    then: Axiom
+    rule: rules.Rule | None = None
+    """It is proved to have the axioms, and `violation` shows that it lacks the other."""
+    violation: Violation | None = None
+
+    def __bool__(self) -> bool:
+        return self.status == "proved"
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {
+            "then": self.then.name,
+            "own_axioms": own([*self.axioms, self.then]),
+            "rule": self.rule and self.rule.name,
+            "counter_rule": self.rule and rule_json(self.rule),
+            "counterexample": self.violation and self.violation.to_json(),
+        }
+
+    def document(self) -> Document:
+        return Document(f"Does {self.then.name} follow?", list(self._blocks()))
+
+    def _blocks(self) -> Iterator[Block]:
+        kind, then = "linear rule" if self.linear else "rule", self.then.name
+        findings = {
+            "proved": f"on those games, every {kind} that has them also has {then}.",
+            "refuted": f"here is a {kind} that is proved to have them, and that breaks {then}.",
+            "unknown": f"neither a proof of {then} nor a {kind} that breaks it was found.",
+        }
+        yield from self.opening(findings[self.status])
+        if self.rule and self.violation:
+            yield from rule_blocks(self.rule)
+            blocks = [Bullets([stated(self.then)]), *self.violation.blocks()]
+            yield Section(f"How it breaks {then}", blocks)
+        elif self.certificate:
+            cases = self.certificate["cases"]
+            steps = counted(sum(len(case["steps"]) for case in cases), "step")
+            yield Bullets([stated(self.then)])
+            yield Paragraph(
+                f"The checker listed the axiom's {counted(len(cases), 'case')} itself, and "
+                f"accepted a proof of each: {steps} in all."
+            )
+        elif self:
+            yield Paragraph(self.basis)

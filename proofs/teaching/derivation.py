@@ -1,0 +1,112 @@
+"""Young's induction on one game, or on the general game of a size, checked before it is shown."""
+
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any
+
+from axioms.logic.terms import unknown
+from proofs.certificates import writing
+from proofs.certificates.symbols import dividend_symbol, from_sympy, to_sympy
+from proofs.certificates.verification import verify
+from proofs.teaching import young
+from shapley import Game, Payoffs, dividends, shapley_value
+from shapley.document import Document, Explained
+from shapley.errors import InputError
+from shapley.limits import Limit
+from shapley.numbers import Worth, exact_text, vanishes
+from shapley.players import Roster, size_order
+from shapley.progress import Progress, silent
+from shapley.representations.sparse import Sparse
+
+GENERAL_PLAYERS = Limit(9, "players for the general game", "`shapley prove young` covers every n")
+
+
+@dataclass(frozen=True, repr=False)
+class Derivation(Explained):
+    """The payoffs that Young's axioms force. The checker has accepted its `certificate`."""
+
+    game: Game
+    payoffs: Payoffs
+    stages: list[young.Stage]
+    steps: list[young.Step]
+    certificate: dict[str, Any]
+    general: bool
+    """Whether every dividend is a symbol, and sympy has matched the result with the formula."""
+
+    def __repr__(self) -> str:
+        return f"<Derivation of {self.payoffs!r} in {len(self.steps)} steps>"
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the certificate."""
+        writing.save(self.certificate, path)
+
+    def document(self) -> Document:
+        from proofs.teaching.lesson import lesson
+
+        return lesson(self)
+
+    def to_json(self) -> dict[str, Any]:
+        steps = [
+            {
+                "step": step.number,
+                "axiom": step.axioms[0],
+                "axioms": list(step.axioms),
+                "game": step.stage.name,
+                "complexity": step.stage.complexity,
+                "player": step.player,
+                "payoff": exact_text(to_sympy(step.payoff)),
+            }
+            for step in self.steps
+        ]
+        games = {
+            stage.name: {
+                "players": list(self.game.players),
+                "dividends": {
+                    stage.roster.name(c): exact_text(to_sympy(d)) for c, d in stage.terms.items()
+                },
+            }
+            for stage in self.stages
+        }
+        return self.payoffs.to_json() | {"every_game": self.general, "steps": steps, "games": games}
+
+
+def derive(
+    game: Game | None = None, *, players: int | None = None, progress: Progress = silent
+) -> Derivation:
+    """Derive the payoffs of a game, or of every game of so many `players`, from Young's axioms.
+
+    >>> from shapley.classic import lion
+    >>> derive(lion()).payoffs
+    Payoffs({'colour': 30, 'ears': -5, 'whiskers': 55}, baseline=20)
+    """
+    if game is None and players is not None:
+        terms, roster = _general_dividends(players), Roster.of(players)
+    elif isinstance(game, Game) and players is None:
+        listed, roster = dividends(game).terms(young.COMPLEXITY), game.roster
+        terms = {carrier: from_sympy(dividend) for carrier, dividend in listed.items()}
+    else:
+        raise InputError("derive takes either a game or a number of players")
+    progress("running the induction")
+    stages = young.induction(roster, terms)
+    steps = young.steps_of(stages)
+    certificate = young.certificate_of(stages, steps)
+    if not (verification := verify(certificate, progress=progress)):
+        raise AssertionError(f"the checker rejects the derivation: {verification.fault}")
+    shown = game or Game(roster, Sparse(len(roster), {c: to_sympy(d) for c, d in terms.items()}))
+    amounts = map(to_sympy, stages[-1].payoffs.values())
+    payoffs = Payoffs(shown, amounts, "Payoffs from the axioms")
+    if game is None:
+        progress("comparing with the Shapley formula")
+        _confirm_formula(shown, payoffs)
+    return Derivation(shown, payoffs, stages, steps, certificate, general=game is None)
+
+
+def _general_dividends(n: int) -> dict[int, Worth]:
+    GENERAL_PLAYERS.enforce(n)
+    return {c: unknown(dividend_symbol(Roster.of(n), c)) for c in size_order(n)}
+
+
+def _confirm_formula(v: Game, derived: Payoffs) -> None:
+    by_formula = shapley_value(Game.from_array(v.worths(), v.players))
+    if not all(vanishes(derived[i] - by_formula[i]) for i in v.players):
+        raise AssertionError("the derived payoffs are not the Shapley formula")

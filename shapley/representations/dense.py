@@ -1,0 +1,180 @@
+"""Worths held as a table of 2^n entries."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from math import lcm
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from shapley.containers import is_masked
+from shapley.errors import InputError
+from shapley.kernels.limbs import Array
+from shapley.kernels.size_sums import SizeSums, size_sums
+from shapley.numbers import Worth, exact, largest, least, read_float
+from shapley.representations.base import Representation
+
+_INT64 = 2**63
+# Past this, a common denominator costs more memory than the fractions that it replaces.
+_LONGEST_DENOMINATOR = 2048
+
+
+class Dense(Representation):
+    """The worth of a mask is `values[mask] / denominator`.
+
+    `values` holds int64, float64, or objects: Python integers, fractions or symbols.
+    """
+
+    def __init__(self, values: Array, denominator: int = 1) -> None:
+        values.flags.writeable = False
+        self.values = values
+        self.denominator = denominator
+        self.n = len(values).bit_length() - 1
+
+    @staticmethod
+    def of(worths: Sequence[Any] | Array) -> "Dense":
+        """A private copy of any numbers, in the fastest form that is exact."""
+        if isinstance(worths, np.ndarray) and not is_masked(worths):
+            if worths.dtype.kind in "bi" or (worths.dtype.kind == "u" and worths.itemsize < 8):
+                return Dense(np.array(worths, dtype=np.int64))
+            if worths.dtype.kind == "f" and worths.itemsize <= 8:
+                read_float(worths.dtype.type(0))  # Lets a verifier know.
+                return Dense(_finite(np.array(worths, dtype=np.float64)))
+            worths = worths.tolist()
+        kinds = set(map(type, worths))
+        if kinds == {int}:
+            return Dense(whole_numbers(worths))
+        if kinds <= {float, np.float64}:
+            return Dense.of(np.array(worths))
+        if not kinds <= {int, Fraction}:
+            if any(issubclass(kind, np.ndarray) for kind in kinds) and any(map(is_masked, worths)):
+                raise InputError("a number is masked, and so is missing")
+            worths = list(map(exact, worths))
+            kinds = set(map(type, worths))
+        return (kinds <= {int, Fraction} and _over_one_denominator(worths)) or Dense(
+            np.fromiter(worths, dtype=object, count=len(worths))
+        )
+
+    @property
+    def table(self) -> "Dense":
+        return self
+
+    def at(self, mask: int) -> Worth:
+        return self.listed[mask] if self.n <= 12 else self._worth(self.values.item(mask))
+
+    @cached_property
+    def listed(self) -> list[Worth]:
+        return list(map(self._worth, self.values.tolist()))
+
+    def _worth(self, entry: Any) -> Worth:
+        if self.denominator != 1:
+            return Fraction(entry, self.denominator)
+        return Fraction(entry) if type(entry) is float else exact(entry)
+
+    @cached_property
+    def is_rational(self) -> bool:
+        return self.values.dtype != object or set(map(type, self.values)) <= {int, Fraction}
+
+    def least(self) -> Worth:
+        return self.at(int(self.values.argmin())) if self.is_rational else least(self.listed)
+
+    def largest_size(self) -> Worth:
+        """The largest absolute value of a worth."""
+        if not self.is_rational:
+            return largest(map(abs, self.listed))
+        return max(self.at(int(self.values.argmax())), -self.least())
+
+    @cached_property
+    def _rescalable(self) -> tuple["Dense", int | None]:
+        """The same worths without floats, and the largest entry if all are whole numbers."""
+        if self.values.dtype.kind == "f":
+            return _float_ratios(self.values)._rescalable
+        if self.values.dtype == object and set(map(type, self.values)) != {int}:
+            return self, None
+        return self, max(int(self.values.max()), -int(self.values.min()), 1)
+
+    def aligned(self, other: "Dense") -> tuple[Array, Array, int]:
+        """Both tables' entries over one denominator, in a type in which their sum is exact."""
+        (a, a_most), (b, b_most) = self._rescalable, other._rescalable
+        if a_most is None or b_most is None:
+            return a._objects(), b._objects(), 1
+        common = lcm(a.denominator, b.denominator)
+        p, q = common // a.denominator, common // b.denominator
+        kind = np.int64 if a_most * p + b_most * q < _INT64 else object
+        return a.values.astype(kind) * p, b.values.astype(kind) * q, common
+
+    def _objects(self) -> Array:
+        return np.fromiter(self.listed, dtype=object, count=len(self.values))
+
+    def plus(self, other: Representation) -> "Dense":
+        a, b, denominator = self.aligned(other.table)
+        return Dense(a + b, denominator)
+
+    def marginals(self, bit: int) -> "Dense":
+        table = self._rescalable[0]
+        a, b, denominator = table.face(bit, 0).aligned(table.face(0, bit))
+        return Dense(a - b, denominator)
+
+    def times(self, factor: Worth) -> "Dense":
+        table, most = self._rescalable
+        if most is None or type(factor) not in (int, Fraction):
+            return Dense.of([factor * worth for worth in self.listed])
+        kind = np.int64 if most * (abs(factor.numerator) or 1) < _INT64 else object
+        scaled = table.values.astype(kind) * factor.numerator
+        return Dense(scaled, table.denominator * factor.denominator)
+
+    def face(self, present: int, absent: int) -> "Dense":
+        index = [
+            1 if present >> k & 1 else 0 if absent >> k & 1 else slice(None)
+            for k in reversed(range(self.n))
+        ]
+        # The trailing axis keeps the result an array even when no player is left.
+        return Dense(self.values.reshape(*[2] * self.n, 1)[tuple(index)].ravel(), self.denominator)
+
+    def moved(self, positions: Sequence[int]) -> "Dense":
+        axes = [self.n - 1 - k for k in range(self.n)]
+        cube = np.moveaxis(self.values.reshape([2] * self.n), axes, [axes[p] for p in positions])
+        return Dense(cube.ravel(), self.denominator)
+
+    def size_sums(self) -> SizeSums:
+        sums = size_sums(self.values)
+        return sums._replace(unit=sums.unit / self.denominator)
+
+
+def _finite(values: Array) -> Array:
+    if not np.isfinite(values).all():
+        position = int(np.argmin(np.isfinite(values)))
+        raise InputError(f"worth number {position} is {values[position]}, not a finite number")
+    return values
+
+
+def whole_numbers(numbers: Sequence[int] | Array) -> Array:
+    try:
+        return np.array(numbers, dtype=np.int64)
+    except OverflowError:
+        return np.array(numbers, dtype=object)
+
+
+def _over_one_denominator(worths: Sequence[Any] | Array) -> Dense | None:
+    denominators = list(map(attrgetter("denominator"), worths))
+    common = 1
+    for denominator in set(denominators):
+        common = lcm(common, denominator)
+        if common.bit_length() > _LONGEST_DENOMINATOR:
+            return None
+    pairs = zip(worths, denominators, strict=True)
+    return Dense(whole_numbers([worth.numerator * (common // d) for worth, d in pairs]), common)
+
+
+def _float_ratios(values: Array) -> Dense:
+    """Floats as whole numbers over a power of two."""
+    mantissas, exponents = np.frexp(values)
+    whole = np.ldexp(mantissas, 53).astype(np.int64)
+    spare = np.where(whole == 0, 0, np.bitwise_count((whole & -whole) - 1))
+    exponents = np.where(whole == 0, 0, exponents - 53 + spare)
+    lowest = min(int(exponents.min()), 0)
+    fits = np.frexp(np.abs(values).max())[1] - lowest < 63
+    kind = np.int64 if fits else object
+    return Dense((whole >> spare).astype(kind) << (exponents - lowest).astype(kind), 2**-lowest)
