@@ -6,13 +6,14 @@ from axioms.catalog import AXIOMS, DOMAINS
 from axioms.catalog.distribution import efficiency
 from axioms.catalog.equal_treatment import symmetry
 from axioms.catalog.monotonicity import marginality, strong_monotonicity
-from axioms.domains import Domain, defined_on, domain
+from axioms.counterexamples.violation import Violation
+from axioms.declarations import defined_on, specified_by
+from axioms.domains import Domain, domain
+from axioms.kinds import Permutation, Real, Rule, Vector
 from axioms.language import Axiom, axiom
 from axioms.logic.claims import Claim, all_of, any_of, implies, not_
-from axioms.parameters import Permutation, Real, Rule, Vector
 from axioms.verification.checking import check
 from axioms.verification.verdict import Verdict
-from axioms.violation import Violation
 from axioms.vocabulary import additive, at_least, equal, in_core, interchangeable, is_null
 from shapley import Game
 from shapley.lazy import lazy_attributes
@@ -57,6 +58,7 @@ __all__ = [
     "is_null",
     "marginality",
     "not_",
+    "specified_by",
     "strong_monotonicity",
     "symmetry",
 ]

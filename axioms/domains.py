@@ -1,17 +1,16 @@
 """Domains: classes of games, each written once as both a predicate and a constraint."""
 
 from collections.abc import Callable
-from copy import copy
-from functools import wraps
 from itertools import count
 from typing import Any, Self, overload
 
+from axioms.kinds import GAME, Kind
 from axioms.language import Definition
 from axioms.logic.claims import Claim, DivisionByWorth, all_of, any_of, as_claim, resolved
 from axioms.logic.context import Unfollowable, current
 from axioms.logic.paths import Mode
-from axioms.parameters import Kind, as_terms, fresh, unknowns
-from shapley import Game, rules
+from axioms.parameters import finite, fresh, unknowns
+from shapley import Game
 from shapley.errors import InputError, ShapleyError
 from shapley.representations.dense import Dense
 
@@ -29,13 +28,16 @@ def is_known(v: Game) -> bool:
 class Domain(Definition):
     """The games for which some values of the other parameters make a claim true."""
 
-    def __init__(
-        self, function: Callable[..., Claim], reference: str = "", *, neutral: bool = False
-    ) -> None:
-        super().__init__(function, Kind.GAME, reference, neutral=neutral)
-        game, *others = self.parameters.values() or [None]
-        if game is not Kind.GAME or not set(others) <= {Kind.REAL, Kind.VECTOR}:
+    defaults: tuple[Kind, ...] = (GAME,)
+    """The kinds of the first parameters, which need no annotation."""
+
+    def _parameters(self, annotations: dict[str, Any]) -> dict[str, Kind]:
+        assumed = zip(annotations, self.defaults, strict=False)
+        found = super()._parameters(annotations | {k: annotations[k] or x.name for k, x in assumed})
+        first, *others = found.values() or [None]
+        if first is not GAME or GAME in others or finite(found):
             raise InputError(f"{self.name}: a domain takes a Game, then any Real or Vector")
+        return found
 
     @property
     def parts(self) -> list["Domain"]:
@@ -45,11 +47,15 @@ class Domain(Definition):
     def constraint(self, v: Game) -> Claim:
         """A claim to assume about `v`. The other parameters are new unknowns in it."""
         wanted = {f"{k} {next(_fresh)}": kind for k, kind in list(self.parameters.items())[1:]}
-        witnesses = unknowns(wanted, v.roster)
+        return self.claim(v, *unknowns(wanted, v.roster).values())
+
+    def claim(self, *given: Any) -> Claim:
+        """What the definition says of a game, and of a value for each other parameter."""
+        arguments = dict(zip(self.parameters, given, strict=True))
         if self.program.replica:
-            v = as_terms(v)
+            arguments = self.as_terms(arguments)
         runs = self.program.explore(
-            lambda function: as_claim(function(v, *fresh(witnesses).values())), Mode(merges="any")
+            lambda function: as_claim(function(*fresh(arguments).values())), Mode(merges="any")
         )
         # Where the definition divides by 0, it does not say that the game belongs.
         return any_of(
@@ -138,25 +144,3 @@ def domain(function: Callable[..., Claim] | None = None, /, *, neutral: bool = F
     True
     """
     return Domain(function) if function else lambda later: Domain(later, neutral=neutral)
-
-
-def defined_on(games: Domain | Callable[..., Claim]) -> Callable[[Any], Any]:
-    """Declare that a rule is only meant for these games. Its verdicts then say so.
-
-    If the rule has a domain already, it is meant for the games that lie in both.
-    """
-
-    def declare(rule: Any) -> Any:
-        from axioms.catalog.partial_rules import declared_domain
-
-        # The rule itself may be in use elsewhere, or in the catalog.
-        declared: Any = (
-            copy(rule)
-            if isinstance(rule, rules.Rule)
-            else wraps(rule)(lambda v, **options: rule(v, **options))
-        )
-        added = games if isinstance(games, Domain) else Domain(games)
-        declared.domain = added & own if (own := declared_domain(rule)) else added
-        return declared
-
-    return declare

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, overload
 
 from axioms.execution.origins import is_installed
 from axioms.execution.program import Program
+from axioms.kinds import GAME, RULE_ANNOTATIONS, Kind
 from axioms.logic.claims import (
     Claim,
     DivisionByWorth,
@@ -24,12 +25,12 @@ from axioms.logic.context import Unfollowable, current, place
 from axioms.logic.paths import Mode, Run
 from axioms.logic.terms import Payoff, undefined, unknown
 from axioms.logic.traits import UNDEFINED
-from axioms.parameters import Arguments, Kind, as_terms, fresh, parameters_of
+from axioms.parameters import Arguments, annotations_of, as_terms, fresh, kind_of
 from shapley import Game, Payoffs, rules
 from shapley.errors import InputError, ShapleyError, quoted
 
 if TYPE_CHECKING:
-    from axioms.violation import Violation
+    from axioms.counterexamples.violation import Violation
 
 
 class DivisionError(InputError):
@@ -40,12 +41,7 @@ class Definition:
     """A named function that returns a claim. Its docstring says the same in words."""
 
     def __init__(
-        self,
-        function: Callable[..., Claim],
-        first: Kind,
-        reference: str = "",
-        *,
-        neutral: bool = False,
+        self, function: Callable[..., Claim], reference: str = "", *, neutral: bool = False
     ) -> None:
         self.function, self.program = function, Program(function)
         self.name = rules.name_of(function).strip("_").replace("_", "-")
@@ -53,8 +49,11 @@ class Definition:
         self.reference = reference
         self.is_neutral = neutral
         """Whether it is declared to treat all players alike. The catalog's are tested for that."""
-        self.parameters = parameters_of(function, first)
+        self.parameters = self._parameters(annotations_of(function))
         self.__doc__ = function.__doc__
+
+    def _parameters(self, annotations: dict[str, Any]) -> dict[str, Kind]:
+        return {name: kind_of(self.function, name, x) for name, x in annotations.items()}
 
     def refreshed(self) -> Self:
         """Before a new question: what the function refers to may have changed since the last."""
@@ -68,6 +67,14 @@ class Definition:
 
     def named(self, *kinds: Kind) -> list[str]:
         return [name for name, kind in self.parameters.items() if kind in kinds]
+
+    def first_game(self, arguments: Arguments) -> Game:
+        """All other arguments are for its players."""
+        game: Game = arguments[self.named(GAME)[0]]
+        return game
+
+    def as_terms(self, arguments: Arguments) -> Arguments:
+        return as_terms(self.parameters, arguments, self.first_game(arguments).roster)
 
     def has_answer(self, run: Run, claim: Claim) -> bool:
         """False if no numbers take this path. Raises if the definition is at fault on it."""
@@ -157,14 +164,18 @@ class UnknownRule:
 class Axiom(Definition):
     """A claim about a rule, for all values of its other parameters."""
 
-    def __init__(
-        self, function: Callable[..., Claim], reference: str = "", *, neutral: bool = False
-    ) -> None:
-        super().__init__(function, Kind.RULE, reference, neutral=neutral)
-        if len(self.named(Kind.RULE)) != 1 or not self.named(Kind.GAME):
+    def _parameters(self, annotations: dict[str, Any]) -> dict[str, Kind]:
+        """The rule is set apart. If it comes first, it needs no annotation."""
+        named = [
+            name
+            for k, (name, written) in enumerate(annotations.items())
+            if written in RULE_ANNOTATIONS or (k, written) == (0, None)
+        ]
+        found = super()._parameters({k: x for k, x in annotations.items() if k not in named})
+        if len(named) != 1 or GAME not in found.values():
             raise InputError(f"{self.name}: an axiom takes one Rule and at least one Game")
-        self._rule = self.named(Kind.RULE)[0]
-        del self.parameters[self._rule]
+        self._rule = named[0]
+        return found
 
     def about(
         self, phi: Callable[[Game], Payoffs], arguments: Arguments, function: Any = None
@@ -178,7 +189,7 @@ class Axiom(Definition):
         try:
             return self._instances(arguments, mode)
         except DivisionError:  # A plain number cannot wait for its guard. A term can.
-            return self._instances(as_terms(arguments), mode)
+            return self._instances(self.as_terms(arguments), mode)
 
     def _instances(self, arguments: Arguments, mode: Mode) -> list[Instance]:
         def call(function: Any) -> Instance:
@@ -203,13 +214,13 @@ class Axiom(Definition):
         In place of a rule, give payoffs if one game is enough. Players, coalitions and
         permutations that are left out are all tried.
         """
-        from axioms.evaluation import violations
+        from axioms.counterexamples.evaluation import violations
 
         return list(violations(self, rule, given, named))
 
     def holds(self, rule: Any, /, *given: Any, **named: Any) -> bool:
         """Whether there are no `violations`."""
-        from axioms.evaluation import violations
+        from axioms.counterexamples.evaluation import violations
 
         return next(violations(self, rule, given, named), None) is None
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from random import Random
 
 from axioms.catalog.domains import all_games
-from axioms.evaluation import observe
-from axioms.rounding import scale
+from axioms.counterexamples.evaluation import observe
+from axioms.counterexamples.rounding import scale
 from axioms.strategies.sampler import Sampler
 from axioms.testing import audit
 from shapley import rules, shapley_value

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from axioms.catalog import partial_rules
 from axioms.catalog.distribution import (
     core_selection,
     efficiency,
@@ -136,6 +137,7 @@ __all__ = [
     "null_player",
     "null_player_out",
     "nullifying_player",
+    "partial_rules",
     "positivity",
     "simple",
     "standardness",

@@ -1,9 +1,9 @@
 """Axioms on how much there is to share, and on what coalitions can insist on."""
 
 from axioms.catalog.domains import monotone
+from axioms.kinds import Real, Rule, Vector
 from axioms.language import axiom
 from axioms.logic.claims import Claim, implies
-from axioms.parameters import Real, Rule, Vector
 from axioms.vocabulary import (
     additive,
     alone,

@@ -1,8 +1,8 @@
 """The classes of games to which a question can be restricted."""
 
 from axioms.domains import Domain, domain
+from axioms.kinds import Vector
 from axioms.logic.claims import Claim, all_of, any_of
-from axioms.parameters import Vector
 from axioms.vocabulary import at_least, in_core
 from shapley import Game
 

@@ -1,8 +1,8 @@
 """Axioms that compare two players."""
 
+from axioms.kinds import Permutation, Rule
 from axioms.language import axiom
 from axioms.logic.claims import Claim, all_of, implies
-from axioms.parameters import Permutation, Rule
 from axioms.vocabulary import at_least, equal, interchangeable, taking
 from shapley import Game
 from shapley.players import Player

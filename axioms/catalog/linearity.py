@@ -1,8 +1,8 @@
 """Axioms on sums and multiples of games."""
 
+from axioms.kinds import Real, Rule, Vector
 from axioms.language import axiom
 from axioms.logic.claims import Claim, all_of, implies
-from axioms.parameters import Real, Rule, Vector
 from axioms.vocabulary import additive
 from shapley import Game
 

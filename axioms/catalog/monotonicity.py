@@ -1,8 +1,8 @@
 """Axioms that compare one player across two games."""
 
+from axioms.kinds import Rule
 from axioms.language import axiom
 from axioms.logic.claims import Claim, all_of, any_of, implies
-from axioms.parameters import Rule
 from axioms.vocabulary import at_least, equal
 from shapley import Game
 from shapley.players import Coalition, Player

@@ -1,14 +1,14 @@
 """What is known of catalog rules beyond their code: where they are defined, and what they solve."""
 
-from collections.abc import Callable, Mapping
 from functools import cache
 from itertools import combinations
 from math import gcd
 
-from axioms.domains import Domain, domain
+from axioms.declarations import Specification
+from axioms.domains import domain
+from axioms.kinds import Real, Vector
 from axioms.logic.claims import Claim, all_of, any_of
 from axioms.logic.context import Unfollowable
-from axioms.parameters import Real, Vector
 from axioms.vocabulary import alone
 from shapley import Game, rules
 from shapley.rules.nonlinear import concessions, gaps
@@ -78,27 +78,20 @@ def _kohlberg(v: Game, x: Vector, *, imputation: bool) -> Claim:
     return all_of([sum(x.values()) == u(v.players), *floors, *optimal])
 
 
-Specification = Callable[[Game, Vector], Claim]
-
-_DOMAINS: Mapping[object, Domain] = {
-    rules.normalized_banzhaf: nonzero_banzhaf_total,
-    rules.proportional: nonzero_stand_alone_total,
-    rules.tau: quasi_balanced,
-    rules.nucleolus: with_imputations,
-}
-_SPECIFICATIONS: Mapping[object, Specification] = {
-    rules.nucleolus: lambda v, x: _kohlberg(v, x, imputation=True),
-    rules.prenucleolus: lambda v, x: _kohlberg(v, x, imputation=False),
-}
+def _is_nucleolus(v: Game, x: Vector) -> Claim:
+    return _kohlberg(v, x, imputation=True)
 
 
-def declared_domain(rule: object) -> Domain | None:
-    """The games on which a rule says that it is defined, if not all."""
-    if isinstance(declared := getattr(rule, "domain", None), Domain):
-        return declared
-    return _DOMAINS.get(rule) if isinstance(rule, rules.Rule) else None
+def _is_prenucleolus(v: Game, x: Vector) -> Claim:
+    return _kohlberg(v, x, imputation=False)
 
 
-def specification(rule: object) -> Specification | None:
-    """For a rule defined by optimisation: a claim that its payoffs, and no others, can meet."""
-    return _SPECIFICATIONS.get(rule) if isinstance(rule, rules.Rule) else None
+# These facts are claims, which `shapley` knows nothing of. So its rules are given them here.
+rules.normalized_banzhaf.domain = nonzero_banzhaf_total
+rules.proportional.domain = nonzero_stand_alone_total
+rules.tau.domain = quasi_balanced
+rules.nucleolus.domain = with_imputations
+rules.nucleolus.specification = Specification(_is_nucleolus, neutral=True)
+rules.prenucleolus.specification = Specification(_is_prenucleolus, neutral=True)
+for _rule in (rules.nucleolus, rules.prenucleolus):
+    _rule.specification.name = "Kohlberg's criterion"

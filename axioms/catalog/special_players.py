@@ -1,8 +1,8 @@
 """Axioms on players whose role is plain."""
 
+from axioms.kinds import Rule
 from axioms.language import axiom
 from axioms.logic.claims import Claim, all_of, implies
-from axioms.parameters import Rule
 from axioms.vocabulary import additive, alone, equal, is_null
 from shapley import Game
 from shapley.players import Player

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from axioms.catalog import AXIOMS, DOMAINS
-from axioms.catalog.partial_rules import declared_domain
+from axioms.declarations import declared_domain
 from shapley import rules
 from shapley.classic import EXAMPLES
 from shapley.commands.common import reporting

@@ -12,7 +12,7 @@ _PURE_PARTS = {
     "shapley": ("classic", "decomposition", "errors", "game", "numbers", "payoffs", "players"),
     "shapley/rules": (),
     "shapley/representations": (),
-    "axioms": ("domains", "language", "parameters", "vocabulary"),
+    "axioms": ("declarations", "domains", "kinds", "language", "parameters", "vocabulary"),
     "axioms/catalog": (),
     "axioms/logic": ("claims",),
 }

@@ -56,6 +56,13 @@ class Program:
         replica = Replica(self.code)
         return replica if replica.codes or replica.has_models else None
 
+    @property
+    def is_users(self) -> bool:
+        try:
+            return self.replica is not None
+        except Unfollowable:
+            return True
+
     def suited(self, mode: Mode) -> Mode:
         """The mode without the shortcuts that this code could notice."""
         if replica := self.replica:

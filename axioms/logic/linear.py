@@ -6,16 +6,12 @@ negative. A conclusion follows if, in the unknowns that are left, its sign is ev
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from heapq import heapify, heappop, heappush
-from typing import Any, TypeAlias
+from typing import Any
 
 from axioms.logic.claims import AnyOf, Claim, Comparison
+from axioms.logic.rows import Echelon, Row
 from axioms.logic.terms import ONE, Operation, total, unknown
 from axioms.logic.valuation import Substitution, is_linear
-
-Row: TypeAlias = dict[Any, Any]
-"""Coefficients by atom or slack."""
 
 
 @dataclass(eq=False, slots=True)
@@ -28,58 +24,43 @@ class Slack:
 def _oriented(claim: Comparison) -> Row:
     """The row that the comparison says is 0, at least 0, or above 0."""
     form = claim.difference.linear()[0]
-    return {atom: -c for atom, c in form.items()} if claim.sign in "≤<" else dict(form)
+    return {atom: -c for atom, c in form.items()} if claim.sign in "≤<" else form
+
+
+def _first_free(row: Row) -> Any:
+    return next((atom for atom in row if type(atom) is not Slack and atom != ONE), None)
 
 
 class SolvedForm:
-    """Premises as `definitions` of some unknowns, and a `rest` that did not fit that form.
+    """Premises as `equations` that eliminate some unknowns, and a `rest` that did not fit.
 
-    A definition mentions only slacks, free unknowns, and unknowns defined after it. Non-linear
-    operations count as unknowns, which can lose conclusions but never adds one.
+    Non-linear operations count as unknowns, which can lose conclusions but never adds one.
     """
 
     def __init__(self, premises: Iterable[Claim]) -> None:
-        self.definitions: list[tuple[Any, Row]] = []
+        self.equations = Echelon(_first_free)
         self.rest: list[Claim] = []
-        self._position: dict[Any, int] = {}
         self._linear = True
         for premise in sorted(premises, key=lambda p: getattr(p, "sign", "") != "="):
             if not (isinstance(premise, Comparison) and premise.sign != "≠" and self._add(premise)):
                 self.rest.append(premise)
 
     def _add(self, premise: Comparison) -> bool:
-        row = self.reduce(_oriented(premise))
-        free = [atom for atom in row if type(atom) is not Slack and atom != ONE]
-        if not free:
-            return _is_evident(row, premise.sign)
-        self._linear &= Operation not in map(type, free)
-        if premise.sign != "=":
-            row[Slack(premise.sign in "<>")] = -1
-        pivot = free[0]
-        c = row.pop(pivot)
-        factor = -c if c in (1, -1) else Fraction(-1) / c
-        self._position[pivot] = len(self.definitions)
-        self.definitions.append((pivot, {atom: x * factor for atom, x in row.items()}))
-        return True
+        row = _oriented(premise)
+        self._linear &= Operation not in map(type, row)
+        slack = Slack(premise.sign in "<>")
+        left = self.equations.add(row if premise.sign == "=" else row | {slack: -1})
+        if left is None:
+            return True
+        left.pop(slack, None)
+        return _is_evident(left, premise.sign)
 
     def reduce(self, row: Row) -> Row:
-        """Rewrite the row, in place, without the defined unknowns."""
-        due = [self._position[atom] for atom in row if atom in self._position]
-        heapify(due)
-        while due:
-            pivot, definition = self.definitions[heappop(due)]
-            if factor := row.pop(pivot, 0):
-                for atom, c in definition.items():
-                    if atom not in row and atom in self._position:
-                        heappush(due, self._position[atom])
-                    if value := row.get(atom, 0) + factor * c:
-                        row[atom] = value
-                    else:
-                        del row[atom]
-        return row
+        """The row without the unknowns that are eliminated."""
+        return self.equations.reduce(row)
 
     def substitution(self) -> Substitution:
-        """Rewrites terms without the defined unknowns. The premises must all be equations."""
+        """Rewrites terms without the eliminated unknowns. The premises must all be equations."""
         return Substitution(
             lambda atom: total(unknown(other) * c for other, c in self.reduce({atom: 1}).items())
         )

@@ -1,4 +1,4 @@
-"""Claims put to z3. Unknowns get numbered names, so no user's text reaches the solver."""
+"""Claims put to z3."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -10,13 +10,12 @@ from typing import Any
 
 import z3
 
+from axioms.logic import smtlib
 from axioms.logic.claims import All, AnyOf, Claim, Comparison, Implies, all_of
 from axioms.logic.context import Unfollowable
-from axioms.logic.terms import ONE, Atom, Operation, Term
+from axioms.logic.terms import Atom, Operation, Term
 from axioms.logic.valuation import atoms
-from shapley.numbers import exact_text
 
-_SIGNS = {"=": "=", "≠": "distinct", "≥": ">=", "≤": "<=", ">": ">", "<": "<"}
 _ROUNDINGS = {
     "floor": "(and (<= 0.0 rest) (< rest 1.0))",
     # A tie goes to the even neighbour, as in Python.
@@ -28,10 +27,6 @@ _PATIENCE = 0.5
 
 class Undecided(Unfollowable):
     """The solver ran out of time or gave up. This is neither a yes nor a no."""
-
-
-def _whole(number: int) -> str:
-    return f"{exact_text(number)}.0" if number >= 0 else f"(- {exact_text(-number)}.0)"
 
 
 class Question:
@@ -68,18 +63,13 @@ class Question:
         else:
             yield f"(define-fun {name} () Real ({atom.name} {' '.join(arguments)}))"
 
-    def _number(self, number: Term, *, up_to_scale: bool = False) -> str:
-        form, bottom = number.linear()
-        parts = [
-            _whole(c) if a == ONE else f"(* {_whole(c)} {self._names[a]})" for a, c in form.items()
-        ]
-        text = f"(+ 0.0 {' '.join(parts)})"
-        return text if up_to_scale or bottom == 1 else f"(/ {text} {_whole(bottom)})"
+    def _number(self, number: Term) -> str:
+        return smtlib.linear_sum(number.coefficients(), self._names.__getitem__)
 
     def _claim(self, claim: Claim) -> str:
         match claim:
             case Comparison(sign, _, _, difference):
-                return f"({_SIGNS[sign]} {self._number(difference, up_to_scale=True)} 0.0)"
+                return smtlib.comparison(difference.linear()[0], sign, self._names.__getitem__)
             case All(parts):
                 return f"(and {' '.join(map(self._claim, parts))})"
             case AnyOf(parts):
@@ -145,7 +135,7 @@ class Question:
 
         def among(numbers: range) -> str:
             """Listing the values keeps the question about real numbers, where z3 is quickest."""
-            options = (" ".join(f"(= {x} {_whole(k)})" for k in numbers) for x in names)
+            options = (" ".join(f"(= {x} {smtlib.number(k)})" for k in numbers) for x in names)
             return "".join(f"(assert (or {listed}))" for listed in options)
 
         whole = "".join(f"(declare-const k{x} Int)(assert (= {x} (to_real k{x})))" for x in names)

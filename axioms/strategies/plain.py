@@ -6,7 +6,8 @@ from random import Random
 
 import numpy as np
 
-from axioms.parameters import Arguments, Kind, Parameters
+from axioms.kinds import GAME
+from axioms.parameters import Arguments, Parameters, numeric
 from shapley import Game
 from shapley.kernels.moebius import transform
 from shapley.players import Roster
@@ -59,26 +60,11 @@ def amounts(
 ) -> Arguments:
     """The games, vectors and real numbers. Games and vectors share a unit, tiny or large."""
     unit, drawn = rng.choice(units), Arguments()
-    for name, kind in parameters.items():
-        if kind is Kind.GAME:
+    for name, kind in numeric(parameters).items():
+        if kind is GAME:
             drawn[name] = game(rng, roster, baseline=baseline) * unit
-        elif kind is Kind.VECTOR:
-            entries = zip(roster.players, numbers(rng, len(roster)), strict=True)
-            drawn[name] = {i: x * unit for i, x in entries}
-        elif kind is Kind.REAL:
-            drawn[name] = numbers(rng, 1)[0] * rng.choice(units)
-    return drawn
-
-
-def choice(rng: Random, parameters: Parameters, roster: Roster) -> Arguments:
-    """The players, coalitions and permutations."""
-    players, drawn = roster.players, Arguments()
-    for name, kind in parameters.items():
-        if kind is Kind.PLAYER:
-            drawn[name] = rng.choice(players)
-        elif kind is Kind.COALITION:
-            drawn[name] = frozenset(roster.members(rng.randint(0, roster.everyone)))
-        elif kind is Kind.PERMUTATION:
-            left = list(players)
-            drawn[name] = {i: left.pop(rng.randrange(len(left))) for i in players}
+        else:
+            whole = numbers(rng, kind.size(roster))
+            factor = unit if kind.is_amount else rng.choice(units)
+            drawn[name] = kind.built([x * factor for x in whole], roster)
     return drawn

@@ -16,7 +16,8 @@ from typing import Any, TypeAlias
 
 from axioms.logic.claims import Claim, Comparison, all_of, comparisons, conjuncts
 from axioms.logic.context import Unfollowable
-from axioms.logic.linear import Row, SolvedForm
+from axioms.logic.linear import SolvedForm
+from axioms.logic.rows import Row, reciprocal
 from axioms.logic.terms import ONE, Atom, Operation, Variable, unknown
 from axioms.logic.valuation import Valuation, atoms
 
@@ -70,7 +71,7 @@ class Region:
         self._claim = claim
         parts = conjuncts(claim)
         self._solved = SolvedForm(part for part in parts if _is_linear(part, "="))
-        given, defined = set(order), dict(self._solved.definitions)
+        given, defined = set(order), self._solved.equations
         self.witnesses = [a for a in atoms(claim) if type(a) is Variable and a not in given]
         self._free = [atom for atom in (*self.witnesses, *order) if atom not in defined]
         self._rank = {atom: k for k, atom in enumerate([ONE, *self._free])}
@@ -86,7 +87,7 @@ class Region:
     def _attach(self, part: Any) -> None:
         """File a part of the claim under the last unknown that it mentions."""
         if _is_linear(part, "≥≤"):
-            row = self._solved.reduce(dict(part.difference.linear()[0]))
+            row = self._solved.reduce(part.difference.linear()[0])
             if (last := max(row, key=self._rank.__getitem__, default=ONE)) != ONE:
                 step, is_floor = self._steps[last], (row[last] > 0) == (part.sign == "≥")
                 (step.floors if is_floor else step.ceilings).append(_solved_for(last, row))
@@ -126,8 +127,7 @@ class Region:
             if atom in self._steps and (x := self._steps[atom].settle(atom, x, values)) is None:
                 return self._way_out(tuple(values.items())[1:])
             values[atom] = x
-        for atom, definition in reversed(self._solved.definitions):
-            values[atom] = _value(definition, values)
+        self._solved.equations.complete(values)
         return Valuation(values)
 
     def _solve(self, settled: Sequence[tuple[Atom, Any]]) -> Valuation | None:
@@ -156,7 +156,7 @@ def _is_linear(claim: Claim, signs: str) -> bool:
 
 def _solved_for(atom: Atom, row: Row) -> Row:
     """The value of `atom` at which the row is 0."""
-    factor = -row[atom] if row[atom] in (1, -1) else Fraction(-1) / row[atom]
+    factor = -reciprocal(row[atom])
     return {other: c * factor for other, c in row.items() if other != atom}
 
 

@@ -9,18 +9,17 @@ from random import Random
 from typing import Any
 
 from axioms.domains import Domain
+from axioms.kinds import GAME
 from axioms.language import Axiom
 from axioms.logic.claims import AnyOf, Claim, Statement, all_of, not_, obligations
 from axioms.logic.context import Unfollowable
 from axioms.logic.terms import Variable
 from axioms.logic.valuation import Valuation, mentions_payoffs
-from axioms.parameters import Arguments, Kind, assignment, choices, evaluated, unknowns
+from axioms.parameters import Arguments, assignment, choices, finite, numeric, unknowns
 from axioms.strategies import plain
 from axioms.strategies.region import Region
-from shapley import Game
 from shapley.limits import Limit
 from shapley.players import Roster
-from shapley.representations.dense import Dense
 
 DRAWN_PLAYERS = Limit(16, "players for a drawn game")
 _CHOICES_SEARCHED = 500
@@ -32,8 +31,8 @@ class Sampler:
 
     def __init__(self, axiom: Axiom | None, roster: Roster, domain: Domain, baseline: bool) -> None:
         self._axiom, self._roster, self._domain, self._baseline = axiom, roster, domain, baseline
-        self._parameters = axiom.parameters if axiom else {"v": Kind.GAME}
-        self._games = [name for name, kind in self._parameters.items() if kind is Kind.GAME]
+        self._parameters = axiom.parameters if axiom else {"v": GAME}
+        self._games = [name for name, kind in self._parameters.items() if kind is GAME]
         self._general = unknowns(self._parameters, roster, baseline=baseline)
         self._regions_by_choice: dict[Hashable, list[Region]] = {}
         self._regions_by_premise: dict[Hashable, Region | None] = {}
@@ -52,7 +51,8 @@ class Sampler:
     def draw(self, rng: Random, units: Sequence[Fraction] = plain.UNITS) -> Arguments | None:
         """A case whose numbers are multiples of one of the `units`, or now and then None."""
         for _ in range(_REDRAWS):
-            chosen = plain.choice(rng, self._parameters, self._roster)
+            kinds = finite(self._parameters).items()
+            chosen = {name: kind.drawn(rng, self._roster) for name, kind in kinds}
             if regions := self._regions(chosen):
                 break
         else:
@@ -71,11 +71,10 @@ class Sampler:
         return {name: case[name] for name in self._parameters}
 
     def _read(self, name: str, point: Valuation) -> Any:
-        if name not in self._games:
-            return evaluated(self._general[name], point)
-        # Each worth is a bare unknown, and looking it up is far faster than evaluating it.
-        masks = range(self._roster.everyone + 1)
-        return Game(self._roster, Dense.of([point.values.get(Variable(name, m), 0) for m in masks]))
+        # Each number is a bare unknown, and looking it up is far faster than evaluating it.
+        kind, roster = numeric(self._parameters)[name], self._roster
+        numbers = [point.values.get(Variable(name, k), 0) for k in range(kind.size(roster))]
+        return kind.built(numbers if kind is GAME else list(map(Fraction, numbers)), roster)
 
     @cached_property
     def _in_domain(self) -> Claim | None:
@@ -87,11 +86,10 @@ class Sampler:
     @cached_property
     def _order(self) -> list[Variable]:
         """Numbers and vectors, then worths by coalition. The first game has the last say."""
-        sizes = {Kind.REAL: 1, Kind.VECTOR: len(self._roster), Kind.GAME: 2 ** len(self._roster)}
         listed = [
             Variable(name, index)
-            for name, kind in reversed(list(self._parameters.items()))
-            for index in range(sizes.get(kind, 0))
+            for name, kind in reversed(numeric(self._parameters).items())
+            for index in range(kind.size(self._roster))
         ]
         return sorted(listed, key=lambda atom: (atom.name in self._games, atom.index))
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from fractions import Fraction
 
-from axioms.evaluation import Observed, UndefinedError
+from axioms.counterexamples.evaluation import Observed, UndefinedError
 from axioms.testing.bias import find_bias, spread
 from axioms.testing.failure import Failure
 from axioms.testing.families import Trial

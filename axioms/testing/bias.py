@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from axioms.evaluation import Observed
-from axioms.rounding import scale
+from axioms.counterexamples.evaluation import Observed
+from axioms.counterexamples.rounding import scale
 from axioms.testing.forms import as_table
 from shapley import Game
 from shapley.kernels.limbs import Array

@@ -10,13 +10,14 @@ from typing import Any
 from axioms.catalog.distribution import efficiency
 from axioms.catalog.equal_treatment import symmetry
 from axioms.catalog.special_players import dummy_player, null_player
-from axioms.evaluation import Evaluator, UndefinedError
+from axioms.counterexamples.evaluation import Evaluator, UndefinedError
+from axioms.counterexamples.rounding import scale
+from axioms.counterexamples.violation import Breach
+from axioms.kinds import GAME, REAL, VECTOR, Kind
 from axioms.language import Axiom
-from axioms.parameters import Arguments, Kind, choices
-from axioms.rounding import scale
+from axioms.parameters import Arguments, choices
 from axioms.scope import Scope
 from axioms.testing.subject import Subject, SubjectEvaluator
-from axioms.violation import Breach
 from shapley import Game, dividends
 from shapley.errors import LimitError
 from shapley.representations.sparse import Sparse
@@ -36,12 +37,12 @@ def cases_around(axiom: Axiom, v: Game) -> Iterator[Arguments]:
             yield from (part, -part)
 
     def options(kind: Kind) -> list[Any]:
-        if kind is Kind.REAL:
+        if kind is REAL:
             return [1 / (scale(v) or Fraction(1)), Fraction(-1), Fraction(3)]
-        return list(parts()) if kind is Kind.GAME else [dict.fromkeys(v.players, Fraction(1))]
+        return list(parts()) if kind is GAME else [dict.fromkeys(v.players, Fraction(1))]
 
-    first = axiom.named(Kind.GAME)[0]
-    others = [name for name in axiom.named(Kind.GAME, Kind.REAL, Kind.VECTOR) if name != first]
+    first = axiom.named(GAME)[0]
+    others = [name for name in axiom.named(GAME, REAL, VECTOR) if name != first]
     for values in product(*(options(axiom.parameters[name]) for name in others)):
         for chosen in choices(axiom.parameters, v.roster):
             yield {first: v, **dict(zip(others, values, strict=True)), **chosen}

@@ -8,9 +8,12 @@ from fractions import Fraction
 from itertools import chain, islice
 from typing import Generic, TypeVar
 
-from axioms.evaluation import UndefinedError
+from axioms.counterexamples.evaluation import UndefinedError
+from axioms.counterexamples.shrinking import shrink, smallest_breach
+from axioms.counterexamples.violation import Breach, describe
+from axioms.kinds import GAME
 from axioms.language import Axiom
-from axioms.parameters import Arguments, Kind
+from axioms.parameters import Arguments
 from axioms.strategies.sampler import Sampler
 from axioms.testing import families
 from axioms.testing.agreement import disagreement
@@ -21,10 +24,8 @@ from axioms.testing.families import MOST_DRAWN, Family, Stock, Trial
 from axioms.testing.forms import Encoding, offering
 from axioms.testing.reach import LARGE_SIZES, TABLE_SIZES, Reach
 from axioms.testing.report import Outcome, Status
-from axioms.testing.shrinking import Games, shrink
 from axioms.testing.snippet import agreement_test, axiom_test
 from axioms.testing.subject import Subject, SubjectEvaluator, random_state_kept
-from axioms.violation import Breach, describe
 from shapley import Game, rules
 from shapley.document import counted
 from shapley.errors import LimitError
@@ -161,17 +162,17 @@ class ValueCheck(Check[Trial]):
     def _explain(self, case: Trial, failure: Failure) -> Failure:
         subject = self._subject
 
-        def attempt(games: Games) -> Failure | None:
-            if not self._reach.is_safe(len(games[0].players)):
+        def attempt(simpler: Arguments) -> Failure | None:
+            if not self._reach.is_safe(len(simpler["v"].players)):
                 return None
-            again = disagreement(subject, Trial(games, case.encoding))
+            again = disagreement(subject, Trial([simpler["v"]], case.encoding))
             is_alike = isinstance(again, Failure) and bool(again.error) == bool(failure.error)
             return again if isinstance(again, Failure) and is_alike else None
 
         smallest = failure
         # Trying a sampler again would be a second chance for a false alarm.
         if len(case.games) == 1 and not (subject.contract.sampled or subject.hangs_from):
-            smallest = shrink(case.games, failure, attempt)
+            smallest = shrink({"v": GAME}, {"v": case.games[0]}, failure, attempt)
             case = Trial([smallest.game], case.encoding)
             if not smallest.error and smallest.wrong_baseline is None:
                 with offering(case.encoding), suppress(LimitError):
@@ -194,7 +195,7 @@ class AxiomCheck(Check[Arguments]):
 
     def __init__(self, axiom: Axiom, subject: Subject, reach: Reach) -> None:
         super().__init__(axiom.name, subject, reach)
-        self._axiom, self._games = axiom, axiom.named(Kind.GAME)
+        self._axiom, self._games = axiom, axiom.named(GAME)
 
     def _sizes(self) -> Iterator[int]:
         return self._reach.small(MOST_DRAWN)
@@ -228,15 +229,14 @@ class AxiomCheck(Check[Arguments]):
         if failure.error:
             return replace(failure, test=agreement_test(self.name, subject, Trial([failure.game])))
 
-        def attempt(games: Games) -> Breach | None:
+        def replay(axiom: Axiom, arguments: Arguments) -> Breach | None:
             with suppress(UndefinedError):
-                changed = case | dict(zip(self._games, games, strict=True))
-                return SubjectEvaluator(subject).breach(self._axiom, changed)
+                return SubjectEvaluator(subject).breach(axiom, arguments)
             return None
 
-        games = [case[v] for v in self._games]
-        if not (breach := shrink(games, attempt(games), attempt, keep_players=True)):
+        if not (breach := replay(self._axiom, case)):
             return replace(failure, error="breaks the axiom, though not every time")
+        breach = smallest_breach(breach, replay)
         # Of the games that the axiom relates, show one in which the payoffs are wrong.
         wrong = (disagreement(subject, Trial([v])) for v in breach.games)
         shown = next((f for f in wrong if isinstance(f, Failure)), Failure(breach.games[0]))

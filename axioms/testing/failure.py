@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from axioms.notation import game_symbol
-from axioms.violation import Violation, argument_to_json
+from axioms.counterexamples.notation import game_symbol
+from axioms.counterexamples.violation import Violation, argument_to_json
 from shapley import Game, dividends
 from shapley.document import Block, Code, Inline, Mark, Paragraph, Table, counted
 from shapley.document.formula import number, row

@@ -14,10 +14,10 @@ import numpy as np
 
 from axioms.catalog import find_domain
 from axioms.catalog.domains import all_games
-from axioms.catalog.partial_rules import declared_domain
+from axioms.counterexamples.evaluation import Evaluator, Observed, UndefinedError, observe
+from axioms.counterexamples.rounding import scale, tolerance
+from axioms.declarations import declared_domain
 from axioms.domains import Domain
-from axioms.evaluation import Evaluator, Observed, UndefinedError, observe
-from axioms.rounding import scale, tolerance
 from axioms.scope import Scope
 from axioms.testing.contract import Contract
 from axioms.testing.watchdog import Timeout, time_limit

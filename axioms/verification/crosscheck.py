@@ -6,8 +6,9 @@ No term, replica or solver takes part, so a fault in those cannot hide a failure
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
+from axioms.kinds import GAME
 from axioms.language import Axiom
-from axioms.parameters import Arguments, Kind
+from axioms.parameters import Arguments
 from axioms.scope import Outside, Scope
 from axioms.verification.probes import probe_cases
 from shapley import Game, Payoffs
@@ -31,7 +32,7 @@ def failures(
         return known[id(v)][1]
 
     for case in probe_cases(axiom.parameters, roster, baseline=scope.baseline, rounds=rounds):
-        if all(scope.admits(case[v]) for v in axiom.named(Kind.GAME)):
+        if all(scope.admits(case[v]) for v in axiom.named(GAME)):
             try:
                 holds = axiom.about(phi, case)
             except Outside:

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
-from axioms.evaluation import UndefinedError
+from axioms.counterexamples.caution import CautiousEvaluator
+from axioms.counterexamples.evaluation import UndefinedError
+from axioms.counterexamples.violation import Violation
 from axioms.language import Axiom
 from axioms.logic.context import RoundingDecides, Unfollowable
 from axioms.scope import Scope
 from axioms.verification import formula
-from axioms.verification.judging import CautiousEvaluator
 from axioms.verification.symbolic import Prover, within_own_domain
 from axioms.verification.verdict import UndefinedGame, Verdict
-from axioms.violation import Violation
 from shapley import Game, rules
 from shapley.numbers import exact_text
 from shapley.players import Roster
@@ -171,7 +171,8 @@ class _Decision:
     def _assumed(self) -> tuple[str, ...]:
         assumed = ["real arithmetic in place of rounding"]
         if self.prover.specification:
-            assumed = ["that the rule meets Kohlberg's criterion, which stood in for its code"]
+            name = self.prover.specification.name
+            assumed = [f"that the rule meets {name}, which stood in for its code"]
         for declared in (self.axiom, *self.prover.scope.domain.parts):
             if declared.is_neutral and declared.program.replica:
                 assumed.append(f"that {declared.name} treats all players alike, as declared")

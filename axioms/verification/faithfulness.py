@@ -5,14 +5,17 @@ from fractions import Fraction
 from random import Random
 from typing import Any
 
+from axioms.counterexamples.evaluation import Evaluator
 from axioms.domains import Domain, is_known
+from axioms.kinds import GAME, VECTOR
 from axioms.language import Axiom, Definition, UnknownRule
 from axioms.logic.claims import Claim, as_claim
 from axioms.logic.context import Unfollowable
 from axioms.logic.paths import Mode, Run
-from axioms.logic.terms import Payoff
+from axioms.logic.terms import Payoff, unknown
 from axioms.logic.valuation import Valuation
-from axioms.parameters import Arguments, assignment, evaluated, fresh, unknowns
+from axioms.parameters import Arguments, assignment, fresh, unknowns
+from axioms.scope import Scope
 from axioms.verification.probes import probe_cases
 from shapley import Game, rules
 from shapley.players import Roster
@@ -54,7 +57,7 @@ def _compare(
     program, valuation = definition.program, Valuation(assignment(definition.parameters, case))
 
     def note(k: int, game: Game) -> None:
-        paid = paying(game if is_known(game) else evaluated(game, valuation))
+        paid = paying(game if is_known(game) else GAME.mapped(game, valuation.value))
         valuation.values |= {Payoff(k, position): x for position, x in enumerate(paid)}
 
     def claim(function: Any, phi: UnknownRule, arguments: Arguments) -> Claim:
@@ -93,3 +96,15 @@ def _compare(
 def require_faithful_domain(domain: Domain, roster: Roster, *, baseline: bool) -> None:
     for part in domain.parts:
         require_faithful(part, roster, Mode(merges="any"), baseline=baseline)
+
+
+def require_met(specification: Domain, evaluator: Evaluator, roster: Roster, scope: Scope) -> None:
+    """Raise `Unfollowable` if a rule's real payoffs miss its specification, beyond rounding."""
+    paid = [Payoff(0, position) for position in range(len(roster))]
+    x = VECTOR.built(list(map(unknown, paid)), roster)
+    for case in probe_cases({"v": GAME}, roster, baseline=scope.baseline, rounds=4):
+        if scope.admits(v := case["v"]):
+            payoffs, error = evaluator.observe(v)
+            valuation = Valuation(dict(zip(paid, payoffs, strict=True)), dict.fromkeys(paid, error))
+            if valuation.truth(specification.claim(v, x)) is False:
+                raise Unfollowable(f"is not met by the rule's payoffs in {v!r}")

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from axioms import notation
+from axioms.counterexamples import notation
+from axioms.kinds import GAME
 from axioms.logic.claims import All, AnyOf, Claim, Comparison, Implies, not_
 from axioms.verification.summary import Summary
 from shapley.document import (
@@ -74,7 +75,7 @@ def size_of(summary: Summary) -> Size:
     v = summary.game
 
     def written(number: Any) -> f.Formula:
-        return notation.formula(number, {"v": v}, [])
+        return notation.formula(number, {"v": GAME}, {"v": v}, [])
 
     def condition(claim: Claim) -> f.Formula:
         if isinstance(claim, Comparison):

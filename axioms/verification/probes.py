@@ -8,12 +8,15 @@ from fractions import Fraction
 from functools import lru_cache
 from random import Random
 
-from axioms.parameters import Arguments, Kind, Parameters
+from axioms.kinds import GAME, PLAYER, Finite, Numeric
+from axioms.parameters import Arguments, Parameters
 from shapley import Game
 from shapley.players import Player, Roster
 from shapley.representations.dense import Dense
 
 Worths = Callable[[int], Fraction | int]
+
+_NUMBERS = list(map(Fraction, ["2", "-1", "0", "1", "1/3", "7/2"]))
 
 
 def _by_dividends(roster: Roster, dividend: Callable[[], int]) -> Worths:
@@ -82,16 +85,12 @@ def probe_cases(
         case: Arguments = {}
         for name, kind in parameters.items():
             earlier = sum(parameters[other] is kind for other in case)
-            if kind is Kind.GAME:
+            if kind is GAME:
                 case[name] = games[earlier] if earlier < 2 else _related(rng, games[1])
-            elif kind is Kind.PLAYER:
+            elif kind is PLAYER:
                 case[name] = pair[earlier] if earlier < 2 else rng.choice(players)
-            elif kind is Kind.COALITION:
-                case[name] = frozenset(roster.members(rng.randint(0, roster.everyone)))
-            elif kind is Kind.PERMUTATION:
-                case[name] = dict(zip(players, rng.sample(players, len(players)), strict=True))
-            elif kind is Kind.VECTOR:
-                case[name] = {i: Fraction(rng.randint(-2, 3)) for i in players}
-            else:
-                case[name] = Fraction(rng.choice(["2", "-1", "0", "1", "1/3", "7/2"]))
+            elif isinstance(kind, Finite):
+                case[name] = kind.drawn(rng, roster)
+            elif isinstance(kind, Numeric):
+                case[name] = kind.built(rng.choices(_NUMBERS, k=kind.size(roster)), roster)
         yield case

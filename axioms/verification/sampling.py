@@ -9,21 +9,23 @@ from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
 from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import HypothesisException
 
-from axioms.evaluation import Evaluator, UndefinedError
+from axioms.counterexamples.evaluation import Evaluator, UndefinedError
+from axioms.counterexamples.shrinking import smallest_breach, smallest_undefined
+from axioms.counterexamples.violation import Breach, Violation, describe
+from axioms.kinds import GAME
 from axioms.language import Axiom
-from axioms.parameters import Arguments, Kind
+from axioms.parameters import Arguments
 from axioms.scope import Scope
 from axioms.strategies import cases
 from axioms.verification.probes import probe_cases
-from axioms.violation import Breach, Violation, describe
 from shapley.players import Roster
 
 CASES_PER_SIZE = 200
 _PROBE_ROUNDS = {1: 4, 2: 12, 3: 30, 4: 6}
 
 
-class _Found(Exception):
-    """Tells hypothesis to shrink this case."""
+class _Found(BaseException):
+    """Stops hypothesis, which would take an `Exception` for a failure to repeat."""
 
 
 class _OutOfTime(BaseException):
@@ -49,7 +51,7 @@ def sample(
         try:
             failure = evaluator.breach(axiom, arguments)
             # Also where the axiom had no need of the rule, the rule must be defined.
-            for v in filter(evaluator.admits, (arguments[name] for name in axiom.named(Kind.GAME))):
+            for v in filter(evaluator.admits, (arguments[name] for name in axiom.named(GAME))):
                 evaluator.observe(v)
         except UndefinedError as error:
             failure = error
@@ -63,7 +65,7 @@ def sample(
         max_examples=CASES_PER_SIZE,
         database=None,
         deadline=None,
-        phases=[Phase.generate, Phase.shrink],
+        phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
         verbosity=Verbosity.quiet,
     )
@@ -71,18 +73,17 @@ def sample(
     def search(arguments: Arguments) -> None:
         attempt(arguments)
 
-    # A random rule may not fail twice alike. What was seen once is a counterexample all the same.
     with tempfile.TemporaryDirectory() as scratch, suppress(_Found, _OutOfTime):
         set_hypothesis_home_dir(scratch)
         with suppress(HypothesisException):
             search()
-        rounds = 0 if failures else _PROBE_ROUNDS.get(n, 0)
+        rounds = _PROBE_ROUNDS.get(n, 0)
         for case in probe_cases(
             axiom.parameters, Roster.of(n), baseline=scope.baseline, rounds=rounds
         ):
             attempt(case)
     if not failures:
         return evaluated
-    if isinstance(smallest := failures[-1], UndefinedError):
-        raise smallest
-    return describe(smallest)
+    if isinstance(found := failures[0], UndefinedError):
+        raise smallest_undefined(found, evaluating().rule, scope)
+    return describe(smallest_breach(found, lambda *case: evaluating().breach(*case)))

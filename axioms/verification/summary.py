@@ -7,16 +7,17 @@ from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from axioms.evaluation import Observed, UndefinedError, observe
+from axioms.counterexamples.evaluation import Observed, UndefinedError, observe
+from axioms.counterexamples.rounding import tolerance
+from axioms.counterexamples.shrinking import smallest_undefined
 from axioms.execution.program import Program
+from axioms.kinds import GAME
 from axioms.logic.claims import Claim, all_of, any_of, not_
 from axioms.logic.context import Unfollowable
 from axioms.logic.paths import RULE, Run
 from axioms.logic.terms import ONE, Term, Variable, term
 from axioms.logic.traits import ROUNDED
 from axioms.logic.valuation import Substitution, Valuation
-from axioms.parameters import evaluated, general_game
-from axioms.rounding import tolerance
 from axioms.scope import Scope
 from shapley import Game, rules
 from shapley.numbers import Worth, exact
@@ -99,11 +100,11 @@ class Explorer:
 
     def __init__(self, program: Program, scope: Scope) -> None:
         self._program, self._rule = program, program.code
-        self._domain, self._baseline = scope.domain, scope.baseline
+        self._scope, self._domain, self._baseline = scope, scope.domain, scope.baseline
 
     def summarise(self, roster: Roster, deadline: float) -> Summary:
         """Raises `Unfollowable`, or `UndefinedError` with a game of the domain."""
-        program, v = self._program, general_game("v", roster, baseline=self._baseline)
+        program, v = self._program, GAME.general("v", roster, baseline=self._baseline)
         replica = program.replica  # It is taken before any real run can change the rule's state.
         games = dict(self._probes(roster))
         seen = {witness: self._observe(game) for witness, game in games.items()}
@@ -121,7 +122,7 @@ class Explorer:
             taking[run] = [w for w in probes if all(map(w.truth, run.conditions))] or [run.witness]
             for witness in taking[run]:
                 if witness not in games:
-                    games[witness] = evaluated(v, witness)
+                    games[witness] = GAME.mapped(v, witness.value)
                     seen[witness] = self._observe(games[witness])
                 _compare(run, witness, games[witness], seen[witness])
             if time.monotonic() > deadline:
@@ -188,22 +189,7 @@ class Explorer:
         try:
             return observe(self._rule, game)
         except UndefinedError as error:
-            raise self._simplified(error) from None
-
-    def _simplified(self, error: UndefinedError) -> UndefinedError:
-        """The same failure on a game with more worths 0 or ±1."""
-        worths = error.game.worths()
-        count = len(worths)
-        edits = [(range(count), 0), *(([m], x) for m in range(min(count, 64)) for x in (0, 1, -1))]
-        for masks, x in edits:
-            trial = [x if m in masks and abs(x) < abs(w) else w for m, w in enumerate(worths)]
-            game = Game(error.game.roster, Dense.of(trial))
-            if trial != worths and game in self._domain:
-                try:
-                    observe(self._rule, game)
-                except UndefinedError as simpler:
-                    error, worths = simpler, trial
-        return error
+            raise smallest_undefined(error, self._rule, self._scope) from None
 
 
 def _compare(run: Run, witness: Valuation, game: Game, seen: Observed) -> None:

@@ -9,9 +9,13 @@ from functools import cached_property
 from typing import Any
 
 from axioms.catalog import all_games
-from axioms.catalog.partial_rules import declared_domain, specification
-from axioms.evaluation import Evaluator
+from axioms.counterexamples.caution import CautiousEvaluator
+from axioms.counterexamples.evaluation import Evaluator
+from axioms.counterexamples.shrinking import smallest_breach
+from axioms.counterexamples.violation import Violation, describe
+from axioms.declarations import declared_domain, specification
 from axioms.execution.program import Program
+from axioms.kinds import GAME, VECTOR
 from axioms.language import Axiom, Instance
 from axioms.logic.claims import AnyOf, Claim, all_of, not_, obligations
 from axioms.logic.context import Unfollowable
@@ -19,13 +23,11 @@ from axioms.logic.linear import SolvedForm, follows
 from axioms.logic.paths import Mode
 from axioms.logic.terms import Payoff, Variable, unknown
 from axioms.logic.valuation import Substitution, Valuation, atoms, mentions_payoffs
-from axioms.parameters import Arguments, Kind, choices, evaluated, unknowns
+from axioms.parameters import Arguments, choices, mapped, unknowns
 from axioms.scope import Scope
 from axioms.verification import crosscheck
-from axioms.verification.faithfulness import require_faithful, require_faithful_domain
-from axioms.verification.judging import CautiousEvaluator
+from axioms.verification.faithfulness import require_faithful, require_faithful_domain, require_met
 from axioms.verification.summary import Explorer, Summary
-from axioms.violation import Violation, describe
 from shapley import Game, rules
 from shapley.numbers import Worth, vanishes
 from shapley.players import Player, Roster
@@ -54,7 +56,7 @@ class Prover:
     def __init__(self, rule: rules.RuleFunction, scope: Scope = Scope()) -> None:
         self.rule, self.scope = rule, within_own_domain(rule, scope)
         self.program = Program(rule)
-        self.specification = specification(rule)
+        self.specification = (given := specification(rule)) and given.refreshed()
         self.applied: set[Axiom] = set()
         """The axioms that demand something in a case that was proved."""
         self.divisions: dict[Axiom, str] = {}
@@ -108,8 +110,9 @@ class Prover:
                 self.applied.add(axiom)
             for values in question.counterexamples():
                 evaluator = Evaluator(self.rule, self.for_counterexamples, rounds=self.rounds)
-                if breach := evaluator.breach(axiom, evaluated(general, values) | chosen):
-                    return describe(breach)
+                case = mapped(axiom.parameters, general, values.value) | chosen
+                if breach := evaluator.breach(axiom, case):
+                    return describe(breach)  # The solver has made it small already.
                 unconfirmed = True
         if unconfirmed:
             raise Unfollowable(
@@ -140,6 +143,12 @@ class Prover:
         if roster.players not in self._faithful:
             with _about("the domain"):
                 require_faithful_domain(self.scope.domain, roster, baseline=self.scope.baseline)
+            if self.specification and self.specification.program.replica:
+                with _about("the specification"):
+                    require_faithful_domain(
+                        self.specification, roster, baseline=self.scope.baseline
+                    )
+                    require_met(self.specification, self._evaluator, roster, self.scope)
             self._faithful.add(roster.players)
         with _about("the axiom"):
             require_faithful(axiom, roster, _MODE, baseline=self.scope.baseline)
@@ -147,7 +156,7 @@ class Prover:
     def _crosscheck(self, axiom: Axiom, roster: Roster) -> Violation | None:
         """A proof stands only if plain runs of the real code agree with it."""
         programs = self.program, axiom.program, *(d.program for d in self.scope.domain.parts)
-        is_users = any(program.replica for program in programs)
+        is_users = any(program.is_users for program in programs)
         if len(roster) > (_MOST_CROSSCHECKED if is_users else 3):
             return None
         evaluator, rounds = self._evaluator, 2 if is_users and len(roster) <= 3 else 1
@@ -159,7 +168,7 @@ class Prover:
 
         for case in crosscheck.failures(pays, axiom, roster, self.scope, rounds):
             if breach := evaluator.breach(axiom, case):
-                return describe(breach)
+                return describe(smallest_breach(breach, evaluator.breach))
         return None
 
     def _questions(
@@ -186,7 +195,9 @@ class Prover:
         if not (axiom.is_neutral and self.scope.domain.is_neutral):
             return listed(False)
         # Where nothing tells players apart, one case stands for all of its renamings.
-        if self.specification or type(self.rule) is rules.SizeWeighted:
+        if self.specification:
+            return listed(self.specification.is_neutral)
+        if type(self.rule) is rules.SizeWeighted:
             return listed(True)
         if self.summary(roster).is_anonymous:
             few = list(listed(True))
@@ -249,17 +260,16 @@ class _Question:
         """All games lie in the domain, and payoffs that are still unknown are the rule's."""
         prover = self.prover
         called = list(map(self._game, range(len(self.instance.calls))))
-        games = {
-            id(v): v for v in [*map(self.general.get, self.axiom.named(Kind.GAME)), *called] if v
-        }
+        games = {id(v): v for v in [*map(self.general.get, self.axiom.named(GAME)), *called] if v}
         with _about("the domain"):
             claims = list(map(prover.scope.domain.constraint, games.values()))
         for call, game in enumerate(called):
             payoffs = [unknown(Payoff(call, k)) for k in range(len(game.players))]
             if prover.specification:
-                claims.append(
-                    prover.specification(game, dict(zip(game.players, payoffs, strict=True)))
-                )
+                with _about("the specification"):
+                    claims.append(
+                        prover.specification.claim(game, VECTOR.built(payoffs, game.roster))
+                    )
             elif not self._formula(call):
                 claims.append(self._summary(call).relation(game, payoffs))
         return all_of(claims)

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
+from axioms.counterexamples.violation import Violation
 from axioms.scope import Scope
 from axioms.verification.formula import ProvedFormula
-from axioms.violation import Violation
 from shapley import Game
 from shapley.document import Block, Document, Explained, Mark, Paragraph, Section, Tone, counted
 from shapley.document.games import worth_table

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from axioms.language import Axiom
 from axioms.logic.claims import (
@@ -18,14 +18,13 @@ from axioms.logic.claims import (
 )
 from axioms.logic.context import Unfollowable
 from axioms.logic.linear import SolvedForm
-from axioms.logic.terms import Term, Variable, term, total, unknown
+from axioms.logic.terms import Term, term, total, unknown
 from axioms.logic.valuation import mentions_payoffs
-from axioms.parameters import Arguments, Kind, choices
+from axioms.parameters import Arguments, choices, mapped, numeric
 from axioms.scope import Scope
-from shapley import Game, dividends
+from shapley import Game
 from shapley.numbers import Worth, is_meant
 from shapley.players import Roster, size_order
-from shapley.representations.sparse import Sparse
 
 
 class Part(NamedTuple):
@@ -51,17 +50,8 @@ class Case(NamedTuple):
 
 def symbols(axiom: Axiom, roster: Roster, *, baseline: bool = False) -> Arguments:
     """A general value for each game, number and vector: every dividend or entry is a symbol."""
-    found: Arguments = {}
-    for name, kind in axiom.parameters.items():
-        if kind is Kind.GAME:
-            carriers = [c for c in size_order(len(roster)) if c or baseline]
-            terms = {c: unknown(Variable(f"{name}[{roster.name(c)}]")) for c in carriers}
-            found[name] = Game(roster, Sparse(len(roster), terms))
-        elif kind is Kind.VECTOR:
-            found[name] = {i: unknown(Variable(f"{name}[{i}]")) for i in roster.players}
-        elif kind is Kind.REAL:
-            found[name] = unknown(Variable(name))
-    return found
+    kinds = numeric(axiom.parameters).items()
+    return {name: kind.symbolic(name, roster, baseline=baseline) for name, kind in kinds}
 
 
 def _clauses(claim: Claim) -> Iterator[tuple[tuple[Claim, ...], Claim]]:
@@ -78,20 +68,10 @@ def _clauses(claim: Claim) -> Iterator[tuple[tuple[Claim, ...], Claim]]:
             yield premises, conclusion
 
 
-def _as_terms(value: Any) -> Any:
-    """A float times a fraction is rounded. A float times a term is not."""
-    if isinstance(value, Game):
-        terms = {c: term(d) for c, d in dividends(value).terms().items()}
-        return Game(value.roster, Sparse(len(value.players), terms))
-    if isinstance(value, dict):
-        return {key: _as_terms(entry) for key, entry in value.items()}
-    return term(value) if isinstance(value, Fraction) else value
-
-
 def parts(axiom: Axiom, arguments: Arguments) -> list[Part]:
     """All that the axiom says for these arguments, in the order in which certificates count."""
-    if axiom.program.replica:
-        arguments = {name: _as_terms(value) for name, value in arguments.items()}
+    if axiom.program.replica:  # A float times a fraction is rounded. A float times a term is not.
+        arguments = mapped(axiom.parameters, arguments, term)
     instances = axiom.instances(arguments)
     for number in (x for instance in instances for x in instance.floats if not is_meant(x)):
         raise Unfollowable(f"computes with the float {number}, which is no simple fraction")
@@ -135,15 +115,15 @@ class Assumptions:
 
     def __init__(self, premises: Iterable[Claim] = ()) -> None:
         self.premises = [premise for premise in premises if not mentions_payoffs(premise)]
-        self._equations = SolvedForm(p for p in self.premises if getattr(p, "sign", "") == "=")
+        self._solved = SolvedForm(p for p in self.premises if getattr(p, "sign", "") == "=")
         self._all = SolvedForm(self.premises)
         self._written = {p.key() for p in self.premises if isinstance(p, Statement)}
 
     def simplify(self, number: Worth) -> Worth:
         """An equal number, written in one way only: the equations eliminate some symbols."""
-        if not self._equations.definitions:
+        if not self._solved.equations:
             return number
-        reduced = self._equations.reduce(term(number).coefficients())
+        reduced = self._solved.reduce(term(number).coefficients())
         simplified: Term = total(Fraction(c) * unknown(atom) for atom, c in reduced.items())
         return simplified
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from axioms.kinds import MalformedError
 from axioms.language import Axiom, DivisionError
 from axioms.logic.claims import COMPARISONS
 from axioms.logic.context import Unfollowable
@@ -210,5 +211,7 @@ def _at(where: str) -> Iterator[None]:
         raise InvalidError(f"{where}: its axiom {obstacle}") from None
     except DivisionError as error:
         raise InvalidError(str(error)) from None
+    except MalformedError as error:
+        raise InvalidError(f"{where}: {error}") from None
     except (InvalidError, InputError) as error:
         raise type(error)(f"{where}: {error}") from None

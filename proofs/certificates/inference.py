@@ -15,11 +15,11 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from axioms.catalog import YOUNG, marginality
+from axioms.kinds import GAME, PLAYER
 from axioms.language import Axiom
 from axioms.logic.claims import Claim, Comparison
 from axioms.logic.terms import Payoff, Term, term, total, unknown
 from axioms.logic.valuation import Substitution, mentions_payoffs
-from axioms.parameters import Kind
 from axioms.scope import Scope
 from proofs.certificates import reading
 from proofs.certificates.cases import Assumptions, parts
@@ -27,7 +27,7 @@ from proofs.certificates.reading import fields, read_number
 from shapley import Game, dividends
 from shapley.errors import ShapleyError, quoted
 from shapley.numbers import Worth, vanishes
-from shapley.players import Player, Roster
+from shapley.players import Player
 
 
 class InvalidError(ShapleyError):
@@ -92,7 +92,7 @@ class Inference:
         for part in shows["payoffs"]:
             fields(part, "a payoff", {"game": str, "player": object, "times": str})
             game = self.game(part["game"])
-            paid = self.payoff(game, game.roster.index(_player(part["player"], game.roster)))
+            paid = self.payoff(game, game.roster.index(PLAYER.read(part["player"], game.roster)))
             terms.append(read_number(part["times"]) * paid)
         return Fact(total(terms), shows["sign"])
 
@@ -135,7 +135,7 @@ class Inference:
         self.used.add(("axiom", name))
         arguments = self.arguments(axiom, given)
         if axiom not in (*YOUNG, marginality):  # These four need no table of worths.
-            reading.TABLE_PLAYERS.enforce(len(arguments[axiom.named(Kind.GAME)[0]].players))
+            reading.TABLE_PLAYERS.enforce(len(axiom.first_game(arguments).players))
         found = parts(axiom, arguments)
         if not 0 <= part < len(found) or not all(map(self.assumed.entail, found[part].premises)):
             raise InvalidError(f"{name} does not apply: its premise is not met")
@@ -161,25 +161,13 @@ class Inference:
     def arguments(self, axiom: Axiom, given: dict[str, Any]) -> dict[str, Any]:
         if given.keys() != axiom.parameters.keys():
             raise InvalidError(f"{axiom.name} is about {', '.join(axiom.parameters)}")
-        roster = self.game(given[axiom.named(Kind.GAME)[0]]).roster
-        return {k: self.argument(kind, given[k], roster) for k, kind in axiom.parameters.items()}
-
-    def argument(self, kind: Kind, data: Any, roster: Roster) -> Any:
-        """A value of this kind for these players. Lists follow the order of the players."""
-        if kind is Kind.GAME and self.game(data).players == roster.players:
-            return self.game(data)
-        if kind is Kind.PLAYER:
-            return _player(data, roster)
-        if kind is Kind.REAL:
-            return read_number(data)
-        if kind is Kind.COALITION and isinstance(data, list):
-            return frozenset(_player(i, roster) for i in data)
-        if isinstance(data, list) and len(data) == len(roster):
-            if kind is Kind.VECTOR:
-                return dict(zip(roster.players, map(read_number, data), strict=True))
-            if kind is Kind.PERMUTATION and len({_player(i, roster) for i in data}) == len(roster):
-                return dict(zip(roster.players, data, strict=True))
-        raise InvalidError(f"{quoted(data)} is not a {kind.value} for {quoted(roster.players)}")
+        roster = self.game(given[axiom.named(GAME)[0]]).roster
+        return {
+            name: kind.read(
+                self.game(given[name]) if kind is GAME else given[name], roster, read_number
+            )
+            for name, kind in axiom.parameters.items()
+        }
 
     def game(self, name: Any) -> Game:
         if not isinstance(name, str) or name not in self.games:
@@ -202,10 +190,3 @@ def _key(number: Worth) -> Hashable:
     known = number.constant() if type(number) is Term else number
     key: Hashable = number.key() if known is None else known.as_integer_ratio()
     return key
-
-
-def _player(data: Any, roster: Roster) -> Player:
-    if type(data) not in (int, str) or data not in roster.players:
-        raise InvalidError(f"{quoted(data)} is not a player of that game")
-    player: Player = data
-    return player

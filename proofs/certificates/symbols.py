@@ -1,8 +1,11 @@
 """Between a certificate's linear forms and sympy's expressions, which people read."""
 
+from functools import partial
 from typing import Any
 
+from axioms.kinds import general_game
 from axioms.logic.terms import ONE, Term, Variable, total, unknown
+from shapley import Game
 from shapley.errors import InputError
 from shapley.numbers import Worth, exact
 from shapley.players import Roster
@@ -11,6 +14,12 @@ from shapley.players import Roster
 def dividend_symbol(roster: Roster, carrier: int) -> Variable:
     """α_S, as the general game names the dividend of S."""
     return Variable(f"α_{roster.name(carrier).replace('+', '') or '∅'}")
+
+
+def any_game(roster: Roster, *, baseline: bool) -> Game:
+    """The game whose dividends are the symbols α_S."""
+    symbol = partial(dividend_symbol, roster)
+    return general_game(roster, symbol, baseline=baseline, dividends=True)
 
 
 def to_sympy(value: Worth) -> Worth:

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from axioms.catalog.partial_rules import declared_domain, specification
-from axioms.evaluation import UndefinedError
+from axioms.counterexamples.evaluation import UndefinedError
+from axioms.counterexamples.violation import Violation
+from axioms.declarations import declared_domain, specification
 from axioms.language import Axiom
 from axioms.logic.context import Unfollowable
+from axioms.logic.rows import Row
 from axioms.scope import Scope
 from axioms.verification.symbolic import Prover
-from axioms.violation import Violation
 from proofs.certificates.cases import subrosters
-from proofs.reasoning.algebra.rows import Row
 from proofs.reasoning.linear_rules.families import LinearRules, is_explicit
 from proofs.reasoning.linear_rules.synthesis import (
     AlteredRule,

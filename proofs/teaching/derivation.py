@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
-from axioms.logic.terms import unknown
 from proofs.certificates import writing
-from proofs.certificates.symbols import dividend_symbol, from_sympy, to_sympy
+from proofs.certificates.symbols import any_game, from_sympy, to_sympy
 from proofs.certificates.verification import verify
 from proofs.teaching import young
 from shapley import Game, Payoffs, dividends, shapley_value
@@ -14,7 +13,7 @@ from shapley.document import Document, Explained
 from shapley.errors import InputError
 from shapley.limits import Limit
 from shapley.numbers import Worth, exact_text, vanishes
-from shapley.players import Roster, size_order
+from shapley.players import Roster
 from shapley.progress import Progress, silent
 from shapley.representations.sparse import Sparse
 
@@ -103,7 +102,7 @@ def derive(
 
 def _general_dividends(n: int) -> dict[int, Worth]:
     GENERAL_PLAYERS.enforce(n)
-    return {c: unknown(dividend_symbol(Roster.of(n), c)) for c in size_order(n)}
+    return dividends(any_game(Roster.of(n), baseline=True)).terms()
 
 
 def _confirm_formula(v: Game, derived: Payoffs) -> None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from axioms import Axiom, Violation, check
 from axioms.catalog import YOUNG
-from axioms.parameters import Kind
+from axioms.kinds import GAME
 from proofs.teaching.derivation import Derivation, derive
 from proofs.teaching.lesson import unanimity_games, young_axioms
 from proofs.teaching.narration import Narrator, expansion, in_words
@@ -236,5 +236,5 @@ def _rival(rng: random.Random) -> Rival:
 
 def _violation(axiom: Axiom, rule: rules.Rule, v: Game, w: Game) -> Violation | None:
     """A violation in which the games have the names that they have on the sheet."""
-    games = [v, w][: len(axiom.named(Kind.GAME))]
+    games = [v, w][: len(axiom.named(GAME))]
     return next(iter(axiom.violations(rule, *games)), None)

@@ -17,6 +17,11 @@ RuleFunction: TypeAlias = Callable[[Game], Any]
 class Rule:
     """A rule with a name, a definition and a reference. It shares out v − v(∅)."""
 
+    domain: Any = None
+    """The games on which it is defined, if not all. See `axioms.defined_on`."""
+    specification: Any = None
+    """A claim that its payoffs meet, if it is an optimiser. See `axioms.specified_by`."""
+
     def __init__(self, share: Callable[[Game], Iterable[Worth]]) -> None:
         self._share = share
         self.name = name_of(share)

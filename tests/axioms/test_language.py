@@ -23,12 +23,12 @@ from axioms import (
     symmetry,
 )
 from axioms.catalog import find_axiom
+from axioms.kinds import GAME
 from axioms.logic import smt
 from axioms.logic.claims import COMPARISONS, not_
 from axioms.logic.linear import SolvedForm, follows
 from axioms.logic.terms import Variable, total, unknown
 from axioms.logic.valuation import Valuation
-from axioms.parameters import general_game
 from shapley import Game, InputError, classic, dividends, rules, shapley_value, unanimity_game
 
 
@@ -112,7 +112,7 @@ def test_domains_agree_with_their_definitions_as_predicates_and_as_constraints(g
         "simple": monotone and set(v.worths()) == {0, 1},
         "balanced": max(sum(one), sum(two) / 2, *map(sum, zip(one, two, strict=True))) <= N,
     }
-    general = general_game("v", v.roster, baseline=True)
+    general = GAME.general("v", v.roster, baseline=True)
     pinned = [a == b for a, b in zip(general.worths(), game.worths(), strict=True)]
     for name, domain in DOMAINS.items():
         assert (game in domain) == expected[name], name

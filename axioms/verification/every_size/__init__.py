@@ -8,15 +8,17 @@ from math import comb
 from typing import Any
 
 from axioms.catalog import all_games
-from axioms.evaluation import Evaluator, UndefinedError, observe
+from axioms.counterexamples.evaluation import Evaluator, UndefinedError, observe
+from axioms.counterexamples.violation import Violation, describe
 from axioms.execution.program import Program
+from axioms.kinds import GAME, PLAYER
 from axioms.language import Axiom
 from axioms.logic.claims import COMPARISONS, Claim, Comparison, not_
 from axioms.logic.context import Unfollowable
 from axioms.logic.paths import RULE, Run
 from axioms.logic.terms import term
 from axioms.logic.valuation import Valuation, is_linear
-from axioms.parameters import Kind, choices
+from axioms.parameters import choices
 from axioms.verification.every_size import algebra
 from axioms.verification.every_size.algebra import N, S, SizeRange, expression
 from axioms.verification.every_size.reductions import (
@@ -29,7 +31,6 @@ from axioms.verification.every_size.reductions import (
     Weights,
 )
 from axioms.verification.symbolic import Prover
-from axioms.violation import Violation, describe
 from shapley import unanimity_game
 from shapley.rules import SizeWeighted, binomial
 from shapley.rules.weights import Count, constant
@@ -163,13 +164,11 @@ def counterexample(prover: Prover, axiom: Axiom, n: int, deadline: float) -> Vio
             return prover.refute(axiom, n, deadline)
         except Unfollowable:
             return None
-    if axiom.named(Kind.GAME) != ["v"] or prover.scope.domain is not all_games:
+    if axiom.named(GAME) != ["v"] or prover.scope.domain is not all_games:
         return None
     evaluator = Evaluator(prover.rule)
     for v in (unanimity_game(n, range(1, size + 1)) for size in range(1, n + 1)):
-        for chosen in choices(
-            {k: x for k, x in axiom.parameters.items() if x is Kind.PLAYER}, v.roster
-        ):
+        for chosen in choices({k: x for k, x in axiom.parameters.items() if x is PLAYER}, v.roster):
             if breach := evaluator.breach(axiom, {"v": v} | chosen):
                 return describe(breach)
     return None

@@ -5,21 +5,13 @@ from typing import Any, TypeAlias
 
 import z3
 
+from axioms.logic import smtlib
+from axioms.logic.rows import Echelon, Row, first_unknown, scaled
 from axioms.logic.terms import ONE
-from proofs.reasoning.algebra.rows import (
-    UNIT,
-    Constraint,
-    Echelon,
-    Row,
-    first_unknown,
-    rational,
-    scaled,
-)
+from proofs.reasoning.algebra.rows import UNIT, Constraint, rational
 from shapley.budget import Budget, OutOfTime
 
 Grouping: TypeAlias = Callable[[int], Collection[Hashable]]
-
-_SIGNS = {"=": "=", "≥": ">=", ">": ">"}
 
 
 class _System:
@@ -36,14 +28,11 @@ class _System:
         self.solver.from_string("".join(declared + lines))
 
     def _assertion(self, constraint: Constraint, guards: Collection[Hashable]) -> str:
-        terms = []
-        for key, c in constraint.row.items():
-            text = f"(/ {'(- ' * (c < 0)}{abs(c.numerator)}.0{')' * (c < 0)} {c.denominator}.0)"
-            if key != ONE:
-                text = f"(* {text} {self.unknowns.setdefault(key, f'x{len(self.unknowns)}')})"
-            terms.append(text)
+        def name(key: Any) -> str:
+            return self.unknowns.setdefault(key, f"x{len(self.unknowns)}")
+
         off = " ".join(f"(not {self.guards.setdefault(g, f'g{len(self.guards)}')})" for g in guards)
-        return f"(assert (or {off} ({_SIGNS[constraint.sign]} (+ 0.0 {' '.join(terms)}) 0.0)))"
+        return f"(assert (or {off} {smtlib.comparison(*constraint, name)}))"
 
     def core(self, guards: Collection[Hashable], budget: Budget) -> list[Hashable] | None:
         """Some of the guards that cannot all be assumed, or None if all can."""

@@ -4,9 +4,10 @@ from collections.abc import Collection, Sequence
 from itertools import product
 from typing import Any
 
+from axioms.logic.rows import Row, combination, scaled
 from axioms.logic.terms import ONE
 from proofs.reasoning.algebra.polyhedra import farkas_certificate, point, value_at
-from proofs.reasoning.algebra.rows import UNIT, Constraint, Row, combination, fingerprint, scaled
+from proofs.reasoning.algebra.rows import UNIT, Constraint, fingerprint
 from shapley.budget import Budget
 
 _MOST_PARAMETERS = 6

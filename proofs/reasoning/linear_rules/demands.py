@@ -12,24 +12,13 @@ from typing import Any, NamedTuple
 from axioms.language import Axiom
 from axioms.logic.claims import All, AnyOf, Claim, Comparison, Implies, not_
 from axioms.logic.context import Unfollowable
+from axioms.logic.rows import Echelon, Row, add, combination, first_unknown, scaled, substitute
 from axioms.logic.terms import ONE, Operation, Payoff, Variable, unknown
 from axioms.logic.valuation import mentions_payoffs
 from axioms.scope import Scope
 from proofs.certificates.cases import Case, cases, subrosters
 from proofs.reasoning.algebra import polyhedra
-from proofs.reasoning.algebra.rows import (
-    UNIT,
-    Constraint,
-    Echelon,
-    Row,
-    add,
-    combination,
-    constraint_of,
-    first_unknown,
-    row_of,
-    scaled,
-    substitute,
-)
+from proofs.reasoning.algebra.rows import UNIT, Constraint, constraint_of, row_of
 from shapley import dividends
 from shapley.budget import Budget
 from shapley.numbers import vanishes

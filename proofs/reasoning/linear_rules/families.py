@@ -5,19 +5,11 @@ from functools import cached_property, partial
 from typing import Any
 
 from axioms.language import Axiom
+from axioms.logic.rows import Echelon, Row, combination, scaled, substitute
 from axioms.logic.terms import ONE
 from axioms.scope import Scope
 from proofs.reasoning.algebra import polyhedra
-from proofs.reasoning.algebra.rows import (
-    UNIT,
-    Constraint,
-    Echelon,
-    Row,
-    combination,
-    fingerprint,
-    scaled,
-    substitute,
-)
+from proofs.reasoning.algebra.rows import UNIT, Constraint, fingerprint
 from proofs.reasoning.linear_rules.demands import Demands, Multiplier, Weight, demands
 from shapley.budget import Budget
 from shapley.players import Roster, size_order

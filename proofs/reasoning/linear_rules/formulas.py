@@ -6,23 +6,12 @@ from itertools import islice
 from math import gcd, lcm
 from typing import Any
 
+from axioms.logic.rows import Echelon, Row, add, combination, first_unknown, scaled, substitute
 from axioms.logic.terms import ONE, Variable
 from proofs.certificates.symbols import to_sympy
 from proofs.reasoning.algebra.polyhedra import value_at
 from proofs.reasoning.algebra.projection import project
-from proofs.reasoning.algebra.rows import (
-    UNIT,
-    Constraint,
-    Echelon,
-    Row,
-    add,
-    combination,
-    fingerprint,
-    first_unknown,
-    number_of,
-    scaled,
-    substitute,
-)
+from proofs.reasoning.algebra.rows import UNIT, Constraint, fingerprint, number_of
 from proofs.reasoning.linear_rules.demands import Weight
 from proofs.reasoning.linear_rules.families import LinearFamily
 from proofs.reasoning.linear_rules.synthesis import LinearRule, linear_catalog

@@ -3,21 +3,22 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Self
 
-from axioms.catalog.partial_rules import declared_domain, specification
+from axioms.declarations import declared_domain, specification
+from axioms.kinds import general_game
 from axioms.logic.context import Unfollowable
-from axioms.logic.terms import Variable, unknown
+from axioms.logic.rows import Row
+from axioms.logic.terms import Variable
 from axioms.scope import Scope
 from proofs.certificates.cases import subrosters
-from proofs.reasoning.algebra.rows import Row, fraction, row_of
+from proofs.reasoning.algebra.rows import fraction, row_of
 from proofs.reasoning.linear_rules.demands import Weight
 from shapley import Game, dividends, rules
 from shapley.errors import OutsideDomainError, quoted
 from shapley.numbers import Worth, largest
 from shapley.players import Player, Roster
-from shapley.representations.sparse import Sparse
 
 
 class _MadeUp(rules.Rule):
@@ -95,8 +96,8 @@ def linear_catalog(roster: Roster) -> Mapping[rules.Rule, Row]:
 
 
 def _weights(rule: rules.Rule, roster: Roster) -> Iterator[tuple[Weight, Any]]:
-    terms = {carrier: unknown(Variable("α", carrier)) for carrier in range(1, roster.everyone + 1)}
-    for position, paid in enumerate(rule(Game(roster, Sparse(len(roster), terms))).values()):
+    v = general_game(roster, partial(Variable, "α"), baseline=False, dividends=True)
+    for position, paid in enumerate(rule(v).values()):
         for atom, x in row_of(paid).items():
             if type(atom) is not Variable or not atom.index:
                 raise Unfollowable("is not linear")

@@ -1,13 +1,15 @@
 """A chain of steps, written out for the checker and for people."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from axioms.counterexamples.notation import argument_formula, game_symbol
+from axioms.kinds import GAME, Numeric
 from axioms.language import Axiom
 from axioms.logic.claims import Comparison
+from axioms.logic.rows import Row, substitute
 from axioms.logic.terms import Payoff
-from axioms.notation import argument_formula, game_symbol
-from axioms.parameters import Arguments, Kind
+from axioms.parameters import Arguments
 from axioms.scope import Scope
 from proofs.certificates import writing
 from proofs.certificates.cases import Assumptions, parts
@@ -16,12 +18,10 @@ from proofs.certificates.writing import Json
 from proofs.reasoning.algebra.rows import (
     UNIT,
     Constraint,
-    Row,
     constraint_of,
     fraction,
     number_of,
     row_of,
-    substitute,
 )
 from proofs.reasoning.proof_search.deduction import Consequence, payoffs_in
 from proofs.reasoning.proof_search.pools import Pool, PoolGame
@@ -96,7 +96,7 @@ class Argument:
         pattern, positions, witnesses = fact.match
         given = pattern.arguments([self.pool.members[k] for k in positions], witnesses)
         named = {k: self._name(x) if isinstance(x, PoolGame) else x for k, x in given.items()}
-        games = {k: self.games[named[k]] for k in pattern.axiom.named(Kind.GAME)}
+        games = {k: self.games[named[k]] for k in pattern.axiom.named(GAME)}
         wanted = Constraint(fact.row, fact.sign)
         for part, (called, premises, then) in enumerate(parts(pattern.axiom, given | games)):
             if then is False or isinstance(then, Comparison):
@@ -137,7 +137,7 @@ class Argument:
             by_premise = fact.premise and writing.by_premise(fact.premise, times)
             return by_premise or writing.by_step(self._numbers[fact], times)
         axiom, arguments, part, _ = self.citations[fact]
-        written = {k: _argument(axiom.parameters[k], x) for k, x in arguments.items()}
+        written = {k: axiom.parameters[k].stored(x, writing.number) for k, x in arguments.items()}
         return writing.by_axiom(axiom.name, times, part, **written)
 
     def certificate(self, scope: Scope, claim: Json) -> Json:
@@ -183,8 +183,12 @@ class Argument:
         axiom, arguments, _, _ = self.citations[fact]
         shown: list[Inline] = []
         for name, value in arguments.items():
-            is_game = axiom.parameters[name] is Kind.GAME
-            given = _symbol(value) if is_game else argument_formula(_readable(value))
+            kind = axiom.parameters[name]
+            if kind is GAME:
+                given = _symbol(value)
+            else:
+                readable = kind.mapped(value, to_sympy) if isinstance(kind, Numeric) else value
+                given = argument_formula(kind.printed(readable))
             shown += [", ", f.row(game_symbol(name), "=", given)]
         return [f"{axiom.name} for ", *shown[1:]]
 
@@ -230,19 +234,3 @@ class Argument:
 
 def _symbol(name: str) -> f.Formula:
     return f.Subscript(f.symbol("v"), f.Name(name[1:])) if name[1:] else f.symbol("v")
-
-
-def _readable(value: Any) -> Any:
-    if isinstance(value, Mapping):
-        return {key: to_sympy(entry) for key, entry in value.items()}
-    return to_sympy(value)
-
-
-def _argument(kind: Kind, value: Any) -> Any:
-    if kind is Kind.COALITION:
-        return sorted(value, key=str)
-    if kind is Kind.PERMUTATION:
-        return list(value.values())
-    if kind is Kind.VECTOR:
-        return list(map(writing.number, value.values()))
-    return writing.number(value) if kind is Kind.REAL else value

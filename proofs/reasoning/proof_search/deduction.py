@@ -4,19 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from axioms.logic.rows import Echelon, Row, add, combination, scaled
 from axioms.logic.terms import ONE, Payoff
 from proofs.reasoning.algebra import polyhedra
-from proofs.reasoning.algebra.rows import (
-    PRIME,
-    UNIT,
-    Constraint,
-    Echelon,
-    Row,
-    add,
-    combination,
-    fingerprint,
-    scaled,
-)
+from proofs.reasoning.algebra.rows import PRIME, UNIT, Constraint, fingerprint
 from proofs.reasoning.proof_search.matching import Match
 from shapley.budget import Budget
 

@@ -5,11 +5,12 @@ from itertools import chain, product
 from math import lcm
 from typing import Any, NamedTuple
 
+from axioms.kinds import VECTOR, Vector
 from axioms.logic.claims import Comparison
+from axioms.logic.rows import Row
 from axioms.logic.terms import ONE, Payoff, term
-from axioms.parameters import Kind, Vector
 from proofs.certificates.cases import Assumptions
-from proofs.reasoning.algebra.rows import PRIME, UNIT, Constraint, Row, number_of, row_of
+from proofs.reasoning.algebra.rows import PRIME, UNIT, Constraint, number_of, row_of
 from proofs.reasoning.proof_search.patterns import Pattern, at, test
 from proofs.reasoning.proof_search.pools import Pool, PoolGame
 from shapley.budget import Budget
@@ -123,7 +124,7 @@ class _WitnessFinder:
             if optimum := minimise([0] * len(pattern.witnesses), self.matrix, bounds):
                 values = [row_of(y * self.unit / unit) for y in optimum.point]
                 yield dict(zip(pattern.witnesses, values, strict=True))
-        own = [pattern.case.arguments[name] for name in pattern.axiom.named(Kind.VECTOR)]
+        own = [pattern.case.arguments[name] for name in pattern.axiom.named(VECTOR)]
         for vector in vectors:
             yield {key: row_of(vector[i]) for x in own for i in x for key in row_of(x[i])}
 

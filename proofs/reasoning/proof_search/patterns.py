@@ -9,29 +9,27 @@ from fractions import Fraction
 from itertools import product
 from typing import Any, NamedTuple
 
+from axioms.kinds import GAME, PERMUTATION, REAL
 from axioms.language import Axiom
 from axioms.logic.claims import Claim, Comparison
+from axioms.logic.rows import Echelon, Row, combination, substitute
 from axioms.logic.terms import ONE, Operation, Payoff, Variable
 from axioms.logic.valuation import Substitution, atoms, mentions_payoffs
-from axioms.parameters import Arguments, Kind, choices
+from axioms.parameters import Arguments, choices, mapped
 from axioms.scope import Scope
 from proofs.certificates.cases import Case, cases_at, symbols
 from proofs.reasoning.algebra.rows import (
     PRIME,
     UNIT,
     Constraint,
-    Echelon,
-    Row,
-    combination,
     constraint_of,
     number_of,
     residue,
     row_of,
-    substitute,
     weight,
 )
 from proofs.reasoning.proof_search.pools import PoolGame
-from shapley import Game, dividends
+from shapley import dividends
 from shapley.budget import Budget
 from shapley.players import Roster
 
@@ -57,7 +55,7 @@ class Pattern:
         usable = [c for c in wanted if isinstance(c, Constraint) and c.sign != "≠"]
         called = {key.call for c in usable for key in c.row if type(key) is Payoff}
         order = sorted(called, key=lambda k: (-len(case.games[k].players), k))
-        games = [case.games[k] for k in order] or [case.arguments[axiom.named(Kind.GAME)[0]]]
+        games = [case.games[k] for k in order] or [axiom.first_game(case.arguments)]
         self.rosters = [v.roster for v in games]
 
         equations = [
@@ -101,15 +99,11 @@ class Pattern:
         """The axiom's arguments, when its games are these."""
         at = self.substitution(games, witnesses).number
 
-        def filled(value: Any) -> Any:
-            if isinstance(value, Game):
-                terms = dividends(value).terms()
-                return PoolGame(value.roster, {c: row_of(at(d)) for c, d in terms.items()})
-            if isinstance(value, dict):
-                return {key: filled(entry) for key, entry in value.items()}
-            return number_of(row_of(at(value))) if isinstance(value, Fraction) else value
-
-        return {name: filled(self.case.arguments[name]) for name in self.axiom.parameters}
+        parameters = self.axiom.parameters
+        filled = mapped(parameters, self.case.arguments, lambda x: number_of(row_of(at(x))))
+        return {
+            k: PoolGame.of(filled[k]) if parameters[k] is GAME else filled[k] for k in parameters
+        }
 
     def substitution(self, games: Sequence[PoolGame], witnesses: Mapping[Any, Row]) -> Substitution:
         return Substitution(
@@ -176,10 +170,10 @@ def is_linear(case: Case) -> bool:
 
 def linear_cases(axiom: Axiom, roster: Roster, scope: Scope, budget: Budget) -> Iterator[Case]:
     """The cases that the search can use. Leaving some out can lose a proof, but not add one."""
-    general, reals = symbols(axiom, roster, baseline=scope.baseline), axiom.named(Kind.REAL)
+    general, reals = symbols(axiom, roster, baseline=scope.baseline), axiom.named(REAL)
     for chosen in choices(axiom.parameters, roster):
         budget.left()
-        permutations = [chosen[name] for name in axiom.named(Kind.PERMUTATION)]
+        permutations = [chosen[name] for name in axiom.named(PERMUTATION)]
         if len(roster) > 5 and any(sum(i != pi[i] for i in pi) > 2 for pi in permutations):
             continue  # There are too many, and swaps of two players generate the rest.
         found = cases_at(axiom, general | chosen)

@@ -5,19 +5,9 @@ from functools import cached_property
 from itertools import accumulate, product
 from typing import Any, TypeAlias
 
+from axioms.logic.rows import Row, add, scaled
 from axioms.logic.terms import ONE
-from proofs.certificates.symbols import dividend_symbol
-from proofs.reasoning.algebra.rows import (
-    PRIME,
-    UNIT,
-    Row,
-    add,
-    fingerprint,
-    number_of,
-    row_of,
-    scaled,
-    weight,
-)
+from proofs.reasoning.algebra.rows import PRIME, UNIT, fingerprint, number_of, row_of, weight
 from shapley import Game, dividends
 from shapley.players import Roster, bits, size_order
 from shapley.representations.sparse import Sparse
@@ -74,12 +64,6 @@ class Pool:
     def has_numbers(self) -> bool:
         """Whether no game has a symbol."""
         return all(row.keys() == {ONE} for v in self.members for row in v.terms.values())
-
-
-def general_game(roster: Roster) -> PoolGame:
-    """Each dividend is a symbol, and v(∅) = 0."""
-    carriers = filter(None, size_order(len(roster)))
-    return PoolGame(roster, {c: {dividend_symbol(roster, c): UNIT} for c in carriers})
 
 
 def subgames(v: PoolGame) -> list[PoolGame]:

@@ -6,13 +6,14 @@ from copy import copy
 from itertools import chain, combinations, product
 from typing import Any
 
+from axioms.kinds import GAME, VECTOR, Vector
 from axioms.language import Axiom
 from axioms.logic.context import Unfollowable
+from axioms.logic.rows import Echelon, substitute
 from axioms.logic.terms import ONE, Payoff
-from axioms.parameters import Kind, Vector
 from axioms.scope import Scope
 from proofs.certificates.cases import Assumptions, Case
-from proofs.reasoning.algebra.rows import UNIT, Echelon, fingerprint, substitute
+from proofs.reasoning.algebra.rows import UNIT, fingerprint
 from proofs.reasoning.proof_search import pools
 from proofs.reasoning.proof_search.argument import Argument, in_pool, simplified
 from proofs.reasoning.proof_search.deduction import (
@@ -226,12 +227,12 @@ class Search:
             self.scope.has_roster_of(v) and self.admits(simplified(v, assumed)) for v in case.games
         ):
             return None
-        given = [case.arguments[name] for name in axiom.named(Kind.GAME)]
+        given = [case.arguments[name] for name in axiom.named(GAME)]
         seeds = Pool(simplified(v, assumed) for v in [*case.games, *given]).members
         seeds += [b.plus(a, -1) for a, b in combinations(seeds, 2) if a.key[0] == b.key[0]]
         vectors = [
             {i: assumed.simplify(x) for i, x in case.arguments[name].items()}
-            for name in axiom.named(Kind.VECTOR)
+            for name in axiom.named(VECTOR)
         ]
         for pool in self.pools(seeds):
             premises = [

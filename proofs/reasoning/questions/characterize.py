@@ -9,12 +9,13 @@ from axioms.catalog import AxiomLike
 from axioms.language import Axiom
 from axioms.scope import Scope
 from proofs.certificates.cases import subrosters
+from proofs.certificates.symbols import any_game
 from proofs.reasoning.algebra.rows import row_of
 from proofs.reasoning.linear_rules import formulas
 from proofs.reasoning.linear_rules.demands import Weight
 from proofs.reasoning.linear_rules.synthesis import LinearRule, linear_catalog
 from proofs.reasoning.proof_search.argument import Argument
-from proofs.reasoning.proof_search.pools import PoolGame, general_game
+from proofs.reasoning.proof_search.pools import PoolGame
 from proofs.reasoning.proof_search.search import Search
 from proofs.reasoning.questions.asking import (
     DEFAULT_PLAYERS,
@@ -81,7 +82,7 @@ class _Characterizer:
         self.search = Search(axioms, scope, budget)
         self.witnesses = Witnesses(scope, budget, linear=linear)
         self.examples: list[rules.Rule] = []
-        self.general = general_game(self.roster)
+        self.general = PoolGame.of(any_game(self.roster, baseline=False))
         self.answer = partial(Characterization, axioms=axioms, scope=scope, linear=linear)
 
     def ask(self) -> Characterization:

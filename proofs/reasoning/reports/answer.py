@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
+from axioms.counterexamples.violation import argument_to_json
 from axioms.language import Axiom
 from axioms.scope import Scope
-from axioms.violation import argument_to_json
 from proofs.certificates import writing
 from proofs.certificates.verification import own, stated
 from proofs.certificates.writing import Json

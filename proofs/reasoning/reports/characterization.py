@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from axioms.counterexamples.violation import Violation, argument_to_json
 from axioms.language import Axiom
-from axioms.violation import Violation, argument_to_json
 from proofs.certificates.writing import Json
 from proofs.reasoning.linear_rules.formulas import Formula
 from proofs.reasoning.proof_search.argument import Argument

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from axioms.counterexamples.violation import Violation
 from axioms.language import Axiom
-from axioms.violation import Violation
 from proofs.certificates.verification import own, stated
 from proofs.reasoning.reports.answer import Answer, rule_blocks, rule_json
 from shapley import rules

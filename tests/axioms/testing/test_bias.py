@@ -4,7 +4,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from axioms.evaluation import Observed
+from axioms.counterexamples.evaluation import Observed
 from axioms.testing.bias import find_bias, log_wealth, spread
 from shapley import Game
 

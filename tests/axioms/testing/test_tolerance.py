@@ -3,7 +3,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from axioms.rounding import tolerance
+from axioms.counterexamples.rounding import tolerance
 from shapley import Game
 
 

@@ -12,7 +12,7 @@ from random import Random
 
 import pytest
 
-from axioms.evaluation import UndefinedError
+from axioms.counterexamples.evaluation import UndefinedError
 from axioms.language import Axiom
 from axioms.logic.context import Unfollowable
 from axioms.verification import crosscheck

@@ -10,7 +10,7 @@ from hypothesis import given, reject
 from hypothesis import strategies as st
 
 from axioms import AXIOMS, any_of, check
-from axioms.catalog.partial_rules import declared_domain, specification
+from axioms.declarations import declared_domain, specification
 from axioms.logic import smt
 from axioms.logic.context import Unfollowable
 from axioms.logic.terms import Variable, unknown
@@ -90,7 +90,7 @@ def test_a_proof_is_never_contradicted_by_a_game(amount, games):
 def test_only_the_codes_answer_meets_the_specification(rule, table):
     v = Game.from_array([*table[:-1], table[-1] + 4])
     if not declared_domain(rule) or v in declared_domain(rule):
-        claim, paid = specification(rule), rule(v)
+        claim, paid = specification(rule).claim, rule(v)
         assert claim(v, paid) is True
         x = {i: unknown(Variable("x", i)) for i in v.players}
         assert smt.solve([claim(v, x), any_of(x[i] != paid[i] for i in x)]) is None

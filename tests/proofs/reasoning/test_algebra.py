@@ -1,10 +1,11 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from axioms.logic.rows import Echelon, combination, first_unknown
 from axioms.logic.terms import ONE
 from proofs.reasoning.algebra.polyhedra import farkas_certificate, point, value_at
 from proofs.reasoning.algebra.projection import project
-from proofs.reasoning.algebra.rows import UNIT, Constraint, Echelon, combination, first_unknown
+from proofs.reasoning.algebra.rows import UNIT, Constraint
 from shapley.budget import Budget
 
 rows = st.dictionaries(

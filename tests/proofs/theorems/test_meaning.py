@@ -13,10 +13,9 @@ from itertools import combinations, permutations, product
 import pytest
 import sympy
 
-from axioms import AXIOMS, all_of, any_of, implies, not_
+from axioms import AXIOMS, all_of, any_of, implies, kinds, not_
 from axioms.logic.smt import solve
 from axioms.logic.terms import Payoff, Variable, term, unknown
-from axioms.parameters import Kind
 from proofs.theorems import THEOREMS, definitions, kernel
 from proofs.theorems.chapters import decomposition
 from proofs.theorems.kernel import Base, Symbol
@@ -150,8 +149,8 @@ def test_the_kernels_axioms_are_the_catalogs_on_symbolic_games(players):
     def in_catalog(name):
         axiom = AXIOMS[name]
         ranges = {
-            Kind.GAME: [Game.from_function(range(players), game) for game in games],
-            Kind.PLAYER: range(players),
+            kinds.GAME: [Game.from_function(range(players), game) for game in games],
+            kinds.PLAYER: range(players),
         }
         return all_of(
             axiom.about(

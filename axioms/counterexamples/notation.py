@@ -7,12 +7,11 @@ from itertools import islice
 
 from axioms.language import Call
 from axioms.logic.terms import ONE, Atom, Operation, Payoff, Term
-from axioms.parameters import Arguments
+from axioms.parameters import Arguments, Parameters, numeric
 from shapley import Game
 from shapley.document.formula import (
     Formula,
     Name,
-    Subscript,
     applied,
     coalition,
     linear_sum,
@@ -48,12 +47,14 @@ def game_symbol(name: str) -> Formula:
     return symbol(name) if len(name) == 1 else Name(name)
 
 
-def formula(term: Term, arguments: Arguments, games: Sequence[tuple[str, Game]]) -> Formula:
+def formula(
+    term: Term, parameters: Parameters, arguments: Arguments, games: Sequence[tuple[str, Game]]
+) -> Formula:
     """A term over the unknowns of an axiom's `arguments` and the payoffs in its named `games`."""
 
     def atom_formula(atom: Atom) -> Formula | None:
         if isinstance(atom, Operation):
-            parts = [formula(argument, arguments, games) for argument in atom.arguments]
+            parts = [formula(argument, parameters, arguments, games) for argument in atom.arguments]
             if atom.name in "*/":
                 left, right = (
                     part if list(argument.coefficients().values()) == [1] else row("(", part, ")")
@@ -67,12 +68,8 @@ def formula(term: Term, arguments: Arguments, games: Sequence[tuple[str, Game]])
             return payoff(game.players[atom.position], game_symbol(name))
         if atom == ONE:
             return None
-        given, letter = arguments[atom.name], game_symbol(atom.name)
-        if isinstance(given, Game):
-            return applied(letter, coalition(given.roster.members(atom.index)))
-        if isinstance(given, Mapping):
-            return Subscript(letter, Name(str(list(given)[atom.index])))
-        return letter
+        kind = numeric(parameters)[atom.name]
+        return kind.entry(game_symbol(atom.name), atom.index, arguments[atom.name])
 
     terms = sorted(term.coefficients().items(), key=lambda item: item[1] < 0)
     return linear_sum((c, atom_formula(atom)) for atom, c in terms)

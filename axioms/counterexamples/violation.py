@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from axioms.counterexamples.notation import argument_formula, formula, game_names, game_symbol
+from axioms.kinds import GAME
 from axioms.language import Axiom, Instance
 from axioms.logic.claims import OPPOSITE, AnyOf, Claim, Comparison, conjuncts, obligations
 from axioms.logic.context import Unfollowable
 from axioms.logic.terms import Payoff
 from axioms.logic.valuation import Valuation
-from axioms.notation import argument_formula, formula, game_names, game_symbol
-from axioms.parameters import Arguments, Kind, assignment, unknowns
+from axioms.parameters import Arguments, assignment, unknowns
 from shapley import Game
 from shapley.document import Block, Columns, Document, Explained, Inline, Paragraph, Table, joined
 from shapley.document.formula import Formula, number, row
@@ -146,7 +147,8 @@ def describe(breach: Breach) -> Violation:
 
     def fact(comparison: Comparison) -> EvaluatedComparison:
         left, right = (
-            formula(side, arguments, named) for side in (comparison.left, comparison.right)
+            formula(side, axiom.parameters, arguments, named)
+            for side in (comparison.left, comparison.right)
         )
         values = valuation.value(comparison.left), valuation.value(comparison.right)
         return EvaluatedComparison(
@@ -157,9 +159,11 @@ def describe(breach: Breach) -> Violation:
     return Violation(
         axiom=axiom.name,
         definition=axiom.definition,
-        games={name: arguments[name] for name in axiom.named(Kind.GAME)},
+        games={name: arguments[name] for name in axiom.named(GAME)},
         arguments={
-            k: arguments[k] for k, kind in axiom.parameters.items() if kind is not Kind.GAME
+            name: kind.printed(arguments[name])
+            for name, kind in axiom.parameters.items()
+            if kind is not GAME
         },
         payoffs={
             name: (game, {i: valuation.values[Payoff(k, p)] for p, i in enumerate(game.players)})
@@ -184,10 +188,10 @@ def _failure(claim: Claim, valuation: Valuation) -> tuple[Sequence[Claim], Claim
 def _in_symbols(breach: Breach) -> tuple[Sequence[Claim], Claim] | None:
     """The same failure with the worths left as symbols, so that the premises can be shown."""
     axiom, arguments, _, games, valuation = breach
-    first: Game = arguments[axiom.named(Kind.GAME)[0]]
+    first = axiom.first_game(arguments)
     if len(first.players) > 6:
         return None
-    baseline = any(arguments[name].baseline for name in axiom.named(Kind.GAME))
+    baseline = any(arguments[name].baseline for name in axiom.named(GAME))
     general = arguments | unknowns(axiom.parameters, first.roster, baseline=baseline)
     valuation.values |= assignment(axiom.parameters, arguments)
     with suppress(Unfollowable, ShapleyError):

@@ -6,18 +6,19 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from axioms.counterexamples.rounding import Untidy, tidy, tolerance
+from axioms.counterexamples.violation import Breach, Violation, describe
 from axioms.domains import is_known
+from axioms.kinds import GAME
 from axioms.language import Axiom, Instance, UnknownRule
 from axioms.logic.claims import resolved
 from axioms.logic.context import Unfollowable, place
 from axioms.logic.paths import Mode, Run
 from axioms.logic.terms import Operation, Payoff
 from axioms.logic.valuation import Valuation
-from axioms.parameters import Arguments, Kind, as_terms, choices, evaluated
-from axioms.rounding import Untidy, tidy, tolerance
+from axioms.parameters import Arguments, choices, numeric
 from axioms.scope import Outside, Scope
-from axioms.violation import Breach, Violation, describe
-from shapley import Game, Payoffs, rules
+from shapley import Game, rules
 from shapley.errors import InputError, ShapleyError, quoted
 from shapley.numbers import exact, noting_floats
 
@@ -103,7 +104,7 @@ class Evaluator:
 
     def breach(self, axiom: Axiom, arguments: Arguments) -> Breach | None:
         """How the axiom fails for these arguments, if it surely does. Raises `UndefinedError`."""
-        games = (arguments[name] for name in axiom.named(Kind.GAME))
+        games = (arguments[name] for name in axiom.named(GAME))
         with suppress(Outside):
             if all(map(self.admits, games)):
                 found = self._judge(axiom, arguments)
@@ -128,12 +129,11 @@ class Evaluator:
         The second answer is whether nothing was rounded.
         """
         valuation, games, given = Valuation({}), list[Game](), arguments
-        first = arguments[axiom.named(Kind.GAME)[0]]
-        if axiom.program.replica and len(first.players) <= _MOST_AS_TERMS:
-            given = as_terms(arguments)
+        if axiom.program.replica and len(axiom.first_game(arguments).players) <= _MOST_AS_TERMS:
+            given = axiom.as_terms(arguments)
 
         def apply_rule(k: int, game: Game) -> None:
-            games.append(game if is_known(game) else evaluated(game, valuation))
+            games.append(game if is_known(game) else GAME.mapped(game, valuation.value))
             payoffs, error = self.observe(games[k])
             for position, amount in enumerate(payoffs):
                 valuation.values[Payoff(k, position)] = amount
@@ -201,7 +201,7 @@ def violations(
 ) -> Iterator[Violation]:
     """See `Axiom.violations`."""
     arguments = _bind(axiom.refreshed(), given, named)
-    first: Game = arguments[axiom.named(Kind.GAME)[0]]
+    first = axiom.first_game(arguments)
     is_rule = isinstance(rule, str) or callable(rule)
     phi = rules.find(rule) if is_rule else _paying(rule, first, axiom)
     evaluator = Evaluator(phi)
@@ -232,23 +232,13 @@ def _paying(payoffs: Any, v: Game, axiom: Axiom) -> rules.RuleFunction:
 
 def _bind(axiom: Axiom, given: Sequence[Any], named: Mapping[str, Any]) -> Arguments:
     arguments = dict(zip(axiom.parameters, given, strict=False)) | dict(named)
-    needed = axiom.named(Kind.GAME, Kind.REAL, Kind.VECTOR)
+    needed = numeric(axiom.parameters)
     if len(arguments) < len(given) + len(named) or not (
         set(needed) <= arguments.keys() <= axiom.parameters.keys()
     ):
         raise InputError(f"{axiom.name} takes a rule, then {', '.join(axiom.parameters)}")
-    for name in axiom.named(Kind.GAME):
+    for name in axiom.named(GAME):
         if not isinstance(arguments[name], Game) or not is_known(arguments[name]):
             raise InputError(f"{axiom.name}: {name} must be a Game whose worths are numbers")
-    first: Game = arguments[axiom.named(Kind.GAME)[0]]
-    convert: dict[Kind, Any] = {
-        Kind.GAME: lambda w: (
-            w if w.players == first.players else Game(first.roster, w.in_order_of(first))
-        ),
-        Kind.PLAYER: lambda i: first.players[first.roster.index(i)],
-        Kind.COALITION: lambda S: frozenset(first.roster.members(first.roster.mask(S))),
-        Kind.PERMUTATION: lambda pi: {i: i for i in first.players} | dict(pi),
-        Kind.REAL: exact,
-        Kind.VECTOR: lambda x: dict(Payoffs(first, rules.amounts(x, first))),
-    }
-    return {name: convert[axiom.parameters[name]](value) for name, value in arguments.items()}
+    first = axiom.first_game(arguments)
+    return {name: axiom.parameters[name].coerced(x, first) for name, x in arguments.items()}

@@ -1,0 +1,57 @@
+"""Judging a case that no exact argument backs, so that rounding or cancellation never refutes."""
+
+from contextlib import suppress
+from fractions import Fraction
+
+from axioms.counterexamples.evaluation import Evaluator, Observed, UndefinedError, observe
+from axioms.counterexamples.rounding import cancellation, is_small, with_hidden_rounding
+from axioms.counterexamples.violation import Breach
+from axioms.language import Axiom
+from axioms.parameters import Arguments
+from axioms.scope import Scope
+from shapley import Game
+from shapley.rules import RuleFunction
+
+
+class CautiousEvaluator(Evaluator):
+    """The rule may round in ways that the type of its payoffs does not show, or cancel digits.
+
+    With `jumps`, rounding is known to decide one of its branches. What it then pays in a small
+    whole game is a fault like any other.
+    """
+
+    doubts_terms = True
+
+    def __init__(
+        self, rule: RuleFunction, scope: Scope, *, rounds: bool = False, jumps: bool = False
+    ) -> None:
+        super().__init__(rule, scope, rounds=rounds)
+        self._jumps, self._measures_noise = jumps, False
+
+    def breach(self, axiom: Axiom, arguments: Arguments) -> Breach | None:
+        found = super().breach(axiom, arguments)
+        if not found or not any(self.observe(v).tolerance for v in found.games):
+            return found
+        counted, self._measures_noise = self.evaluated, True
+        try:
+            return super().breach(axiom, arguments)
+        finally:
+            self.evaluated, self._measures_noise = counted, False
+
+    def observe(self, v: Game) -> Observed:
+        payoffs, error = seen = super().observe(v)
+        if not (error and self._measures_noise):
+            return seen
+        if self._jumps and is_small(v, payoffs):
+            return seen
+
+        def rerun(game: Game) -> list[Fraction] | None:
+            with suppress(UndefinedError):
+                return observe(self.rule, game).payoffs
+            return None
+
+        return Observed(payoffs, error + cancellation(v, payoffs, rerun))
+
+    def _first_look(self, v: Game) -> Observed:
+        payoffs, error = super()._first_look(v)
+        return Observed(payoffs, with_hidden_rounding(v, payoffs, error))
