@@ -63,7 +63,7 @@ class _Checker:
         self.universe = Roster.of(data["players"])
         if "scope" in data:
             self.scope = read_scope(data["scope"], self.universe)
-        else:  # Version 1 declares none. It may use any game, and its scope is then what it used.
+        else:  # Version 1 declares none. Its scope is what it uses, whatever its axioms build.
             self.scope = Scope(len(self.universe), baseline=True)
         self.roster = Roster.of(self.universe.players[: int(self.scope.players)])
         self.used: set[tuple[str, object]] = set()
@@ -129,6 +129,12 @@ class _Checker:
         self, games: Mapping[str, Game], steps: list[Any], assumed: Assumptions
     ) -> Iterator[Inference]:
         """Check the steps. Once the caller has drawn its conclusions, nothing may be left over."""
+        for name, game in games.items():  # Version 1 has no universe that would refuse these.
+            if not Scope.among(self.universe).has_roster_of(game):
+                raise InvalidError(
+                    f"the players of the game {quoted(name)} are not the certificate's, "
+                    "in its order"
+                )
         proof = Inference(games, self.data["axioms"], self.known, self.scope, assumed)
         for number, step in enumerate(steps, start=1):
             self.progress(f"checking step {number:,} of {len(steps):,}")
