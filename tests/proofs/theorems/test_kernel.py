@@ -79,11 +79,40 @@ class TestTerms:
         with pytest.raises(KernelError, match="no truth value"):
             write()
 
+    @pytest.mark.parametrize("p", [i, a])
+    def test_each_operator_builds_what_it_says(self, p):
+        written = {
+            "+": (p + 2, 2 + p),
+            "-": (p - 2, 2 - p),
+            "*": (p * 2, 2 * p),
+            "/": (p / 2, 2 / p),
+            "<=": (p <= 2, p >= 2),
+            "<": (p < 2, p > 2),
+        }
+        for operator, (forwards, backwards) in written.items():
+            assert forwards is build(operator, p, 2)
+            assert backwards is build(operator, 2, p)
+        assert -p is build("*", -1, p)
+
+    def test_an_integer_is_widened_for_a_real_parameter(self):
+        assert abbreviation("same", [a], a)(i).arguments[0] is real(i)
+
+    def test_an_argument_of_the_wrong_sort_is_named(self):
+        with pytest.raises(KernelError, match="factorial needs Int for k, not Real"):
+            factorial(a)
+
     def test_integer_division_is_real_division(self, settings):
         assert deduce(2 * (build(1) / 2) == 1, [], settings).obligation
 
     def test_negative_numerals(self, settings):
         assert deduce(i + -3 == i - 3, [], settings).obligation
+
+    def test_the_obligation_is_standard_smtlib(self):
+        # z3 would also read -3 and |Int|, but other solvers need not.
+        script = deduce(S(i + -3) | ~S(i - 3 + 0), [], Z3).obligation
+        assert "(declare-fun |apply [Int -> Bool]| (|[Int -> Bool]| Int) Bool)" in script
+        assert "(+ $i (- 3))" in script
+        assert "(+ (- $i 3) 0)" in script
 
     @pytest.mark.parametrize("claim", [a / 0 == 0, a / 0 != 0, a / a == 1, b * (a / b) == a])
     def test_nothing_is_known_of_division_by_zero(self, claim, settings):
@@ -172,6 +201,27 @@ class TestDefinitions:
         with pytest.raises(KernelError, match="must be an integer"):
             recursion("bad", parameters, build(0), lambda bad: build(0))
 
+    def test_recursion_has_its_base_up_to_0(self):
+        count = recursion("count", [k], build(0), lambda count: count(k - 1) + 1)
+        assert unfold(count(n)).statement is (count(n) == ite(n <= 0, 0, count(n - 1) + 1))
+
+    def test_a_comprehension_is_a_function_from_its_point_to_its_body(self):
+        above = comprehension("above", [i], j, j > i)
+        assert (above.name, above(n).sort) == ("above", Function(Base.INT, Base.BOOL))
+        assert unfold(above(n)(k)).statement is (above(n)(k) == (k > n))
+
+    def test_a_universal_claim_is_its_body_at_its_witnesses(self):
+        ordered = universal("ordered", [i], [j, k], (i < j) | (k < j))(n)
+        first, second = witnesses(ordered)
+        assert unfold(ordered).statement is (ordered == ((n < first) | (second < first)))
+        assert specialize(ordered, 1, m).statement is implies(ordered, then=(n < 1) | (m < 1))
+        with pytest.raises(DoesNotFollowError):
+            deduce(first == second, [], Z3)
+
+    def test_a_universal_claim_needs_a_boolean_body(self):
+        with pytest.raises(KernelError, match="a claim is Boolean"):
+            universal("bad", [], [j], j + 1)
+
     def test_recursion_keeps_its_sort(self):
         with pytest.raises(KernelError, match="one sort"):
             recursion("bad", [k], build(0), lambda bad: bad(k - 1) / 2)
@@ -241,6 +291,12 @@ class TestRules:
         with pytest.raises(DoesNotFollowError):
             deduce(implies(T(i), then=claim), [unfold(claim), specialize(claim, i)], settings)
 
+    def test_functions_are_equal_if_they_agree_where_they_would_differ(self):
+        point = build("differ", S, T)
+        theorem = extensionality(S, T)
+        assert theorem.statement is implies(S(point) == T(point), then=S == T)
+        assert theorem.obligation == ""
+
     def test_one_point_does_not_make_functions_equal(self, settings):
         with pytest.raises(DoesNotFollowError):
             deduce(implies(S(i) == T(i), then=S == T), [extensionality(S, T)], settings)
@@ -271,6 +327,10 @@ class TestInduction:
     def test_false_claims_do_not_go_through(self, goal, settings):
         with pytest.raises(DoesNotFollowError):
             induct(goal, k, [{}, {m: k}], [unfold(total(k, x))], settings)
+
+    def test_the_hypothesis_is_assumed_only_above_0(self):
+        theorem = induct(k < k + 1, k, [{}], [], Z3)
+        assert "(assert (=> (< 0 $k) (< (- $k 1) (+ (- $k 1) 1))))" in theorem.obligation
 
     def test_the_hypothesis_cannot_be_moved(self):
         with pytest.raises(KernelError, match="cannot be moved"):
