@@ -130,7 +130,7 @@ class _Checker:
     ) -> Iterator[Inference]:
         """Check the steps. Once the caller has drawn its conclusions, nothing may be left over."""
         for name, game in games.items():  # Version 1 has no universe that would refuse these.
-            if not Scope.among(self.universe).has_roster_of(game):
+            if self.scope.universe is None and not Scope.among(self.universe).has_roster_of(game):
                 raise InvalidError(
                     f"the players of the game {quoted(name)} are not the certificate's, "
                     "in its order"

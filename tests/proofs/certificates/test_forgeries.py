@@ -1,7 +1,7 @@
 """One forged certificate for each guard of the checker, and genuine ones that come close to them.
 
-Each forgery has a single flaw, so it fails only as long as its own guard stands. Those in `FALSE`
-claim something untrue. `make mutants` looks for guards that have no row here.
+Each forgery names the fault that its guard reports. Those in `FALSE` claim something untrue.
+`make mutants` removes each guard in turn, and fails if no test notices.
 """
 
 import re
@@ -285,6 +285,11 @@ def large_gains(phi: Rule, v: Game):
 
 
 @axiom
+def small_gains(phi: Rule, v: Game):
+    return implies((v(v.players) > 0) & (v(v.players) < 1), paid(phi, v) > 0)
+
+
+@axiom
 def modest_gains(phi: Rule, v: Game):
     worth = v(v.players)
     return implies(((worth > 0) & (worth < 3)) | (worth < -1), paid(phi, v) == worth)
@@ -334,6 +339,7 @@ def checked(data):
 
 
 def table(rows):
+    """Keep the names in ASCII: mutmut collects twice, and pytest would escape them twice."""
     return pytest.mark.parametrize("row", rows.values(), ids=list(rows))
 
 
@@ -400,11 +406,11 @@ FALSE = {
         "step 1: its reasons do not add up",
         pays(FIVE, {1: 6}, step("v1", "=", 6, EFFICIENT)),
     ),
-    "≥ passed off as =": (
+    ">= passed off as =": (
         "give ≥, not =",
         pays(FIVE, {1: 1}, step("v1", "=", 1, *AT_LEAST_ONE), w=ONE),
     ),
-    "≥ passed off as >": (
+    ">= passed off as >": (
         "give ≥, not >",
         impossible(step("", ">", 0, by("at-most", v="v"), EFFICIENT), v=ONE),
     ),
@@ -418,7 +424,7 @@ FALSE = {
     ),
     "an inequality times -1": (
         "cannot be multiplied by -1",
-        impossible(step("", "≥", 1, by("nearly", -1, v="v"), EFFICIENT), v=FIVE),
+        impossible(step("", ">", 1, by("nearly", -1, v="v"), EFFICIENT), v=FIVE),
     ),
     "a strict inequality times 0": (
         "cannot be multiplied by 0",
@@ -442,13 +448,13 @@ FALSE = {
         "premise is not met",
         pays(game({1: "a"}), {1: 0}, step("v1", "=", 0, by("nothing-for-gains", v="v"))),
     ),
-    "≤ read as ≥": (
+    "<= read as >=": (
         "do not add up",
         follows(
             "individual-rationality", case(step("v1", "≥", "v[1]", by("at-most", v="v")), v=ANY)
         ),
     ),
-    "≠ read as =": (
+    "!= read as =": (
         "inexact does not conclude an equation",
         pays(FIVE, {1: 5}, step("v1", "=", 5, by("inexact", v="v"))),
     ),
@@ -529,8 +535,8 @@ FALSE = {
                 by("zero-normalised-efficiency", v="b"),
                 by("zero-normalised-efficiency", -1, v="z"),
             ),
-            b=game({"": "a", 1: {"a": "-1", "": "1"}}),
-            z=game({"": "a", 1: {"a": "-1"}}),
+            b=game({"": {"a": "1", "": "1"}}),
+            z=game({"": "a"}),
         ),
     ),
     "a game from outside the universe": ("the players of the game 'v'", OUTSIDER),
@@ -582,14 +588,14 @@ FALSE = {
         "no step shows",
         follows("efficiency", case(step("v1", "=", 0, by("null-player", v="v", i=1)), v=ZERO)),
     ),
-    "a conclusion = from a step ≥": (
+    "a conclusion = from a step >=": (
         "no step shows",
         follows(
             "efficiency",
             case(step("v1", "≥", "v[1]", by("individual-rationality", v="v", i=1)), v=ANY),
         ),
     ),
-    "a conclusion > from a step ≥": (
+    "a conclusion > from a step >=": (
         "no step shows",
         follows("less", case(step("-v1", "≥", {"v[1]": "-1"}, by("at-most", v="v")), v=ANY)),
     ),
@@ -608,6 +614,10 @@ FALSE = {
     "an inequality that makes games the same": (
         "no step shows",
         follows("nothing-for-gains", case(step("v1", "=", 0, EFFICIENT), v=ZERO)),
+    ),
+    "an equation that makes other symbols the same": (
+        "no step shows",
+        follows("shifted-by-nothing", case()),
     ),
     "a premise of another case": (
         "case 2: step 1: positivity does not apply",
@@ -828,13 +838,16 @@ GENUINE = {
     "a declared newcomer": scoped(
         impossible(*NEWCOMERS["steps"], n=2, v=game({1: 1}, [1])), players=1
     ),
-    "a conclusion ≥ from a step =": follows("individual-rationality", RATIONAL),
+    "a conclusion >= from a step =": follows("individual-rationality", RATIONAL),
     "a conclusion > from a step = with room": follows("nearly", RATIONAL),
     "a conclusion > from a step >": follows(
         "less", case(step("-v1", ">", {"v[1]": "-1"}, by("less", v="v")), v=ANY)
     ),
     "a conclusion that the premises give": follows("marginality", case()),
     "a premise": follows("positivity", case(step("v1", "≥", 0, EFFICIENT, premise(1)), v=ANY)),
+    "the first of two premises": follows(
+        "small-gains", case(step("v1", ">", 0, EFFICIENT, premise(1)), v=ANY)
+    ),
     "an alternative that is assumed": follows(
         "large-gains", case(step("v1", "=", "v[1]", by("far-from-zero", v="v")), v=ANY)
     ),

@@ -61,6 +61,7 @@ class TestTerms:
             lambda: factorial(a),
             lambda: i + 0.5,
             lambda: i + True,
+            lambda: S(i) & "false",
             lambda: i + "1",
             lambda: build("forall", S(i)),
             lambda: build("false) (assert false"),
@@ -272,9 +273,11 @@ class TestRules:
             lambda: unfold(i + 1),
             lambda: unfold(join(S, i)),
             lambda: unfold(witnesses(subset(S, T))[0]),
+            lambda: specialize(witnesses(subset(S, T))[0]),
             lambda: specialize(S(i), j),
             lambda: specialize(subset(S, T)),
             lambda: specialize(subset(S, T), a),
+            lambda: witnesses(i + 1),
             lambda: witnesses(factorial(k)),
             lambda: extensionality(i, j),
             lambda: extensionality(S, v),
@@ -304,8 +307,9 @@ class TestRules:
     @pytest.mark.parametrize("answer", ["unknown (incomplete)", "", "(error)\nunsat", "UNSAT"])
     def test_no_answer_but_unsat_is_accepted(self, monkeypatch, answer):
         monkeypatch.setattr(kernel, "check", lambda script, settings: answer)
-        with pytest.raises(UndecidedError):
+        with pytest.raises(UndecidedError) as caught:
             deduce(i == i, [], Z3)
+        assert str(caught.value) == f"z3 answered {answer}"
 
     def test_a_solver_that_gives_up_proves_nothing(self, settings):
         fermat = implies(i > 0, j > 0, then=i * i * i + j * j * j != k * k * k)
@@ -394,6 +398,12 @@ class TestSeals:
         ):
             with pytest.raises(KernelError, match="not a theorem"):
                 use(forge())
+
+    def test_equality_with_a_theorem_does_not_make_one(self):
+        theorem = unfold(factorial(k))
+        methods = {"__eq__": lambda *_: True, "__hash__": lambda _: hash(theorem)}
+        with pytest.raises(KernelError, match="not a theorem"):
+            instantiate(type("Double", (), methods)(), {})
 
     def test_a_theorem_has_no_field_to_overwrite(self):
         with pytest.raises(AttributeError):
