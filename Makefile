@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint benchmark libraries
+.PHONY: demo test lint mutants benchmark libraries
 
 demo: $(VENV)/.core
 	$(BIN)/shapley value lion
@@ -19,6 +19,12 @@ lint: $(VENV)/.group-test $(VENV)/.group-lint
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Results are not kept, because mutmut would reuse them after a test has changed.
+mutants: $(VENV)/.group-mutants
+	rm -rf mutants
+	$(BIN)/mutmut run $(if $(JOBS),--max-children $(JOBS))
+	$(BIN)/python tests/proofs/mutants.py
 
 benchmark: $(VENV)/.group-peers
 	$(BIN)/python benchmarks/run.py $(ONLY)
