@@ -31,7 +31,8 @@ def mutations():
             yield f"{module}.py", None
         else:
             function = name.partition("__mutmut")[0].replace("ǁ", ".")[2:]
-            added = [line[1:].strip() for line in mutmut("show", mutant) if line.startswith("+ ")]
+            diff = mutmut("show", mutant)
+            added = [line[1:].strip() for line in diff if line[:1] == "+" and line[:3] != "+++"]
             yield f"{module}.py", f"{function}: {' '.join(added)}"
 
 

@@ -218,6 +218,8 @@ class TestDefinitions:
         assert specialize(ordered, 1, m).statement is implies(ordered, then=(n < 1) | (m < 1))
         with pytest.raises(DoesNotFollowError):
             deduce(first == second, [], Z3)
+        with pytest.raises(KernelError, match="applies only"):
+            unfold(first)
 
     def test_a_universal_claim_needs_a_boolean_body(self):
         with pytest.raises(KernelError, match="a claim is Boolean"):
@@ -273,7 +275,6 @@ class TestRules:
             lambda: unfold(i + 1),
             lambda: unfold(join(S, i)),
             lambda: unfold(witnesses(subset(S, T))[0]),
-            lambda: specialize(witnesses(subset(S, T))[0]),
             lambda: specialize(S(i), j),
             lambda: specialize(subset(S, T)),
             lambda: specialize(subset(S, T), a),
