@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from shapley.document import Document, Explained, Paragraph, Table
-from shapley.document.formula import coalition, number, row, symbol
-from shapley.document.games import MOST_ROWS, left_out, unanimity_sum
+from shapley.explained import Explained
 from shapley.game import Game
 from shapley.kernels.moebius import exact_transform, support
 from shapley.limits import Limit
 from shapley.numbers import Worth, exact, exact_text, vanishes
-from shapley.players import Coalition, Members, size_key, size_order
+from shapley.players import Coalition, Members, size_key
 from shapley.representations.sparse import Sparse
+
+if TYPE_CHECKING:
+    from shapley.document.document import Document
 
 
 class Dividends(Mapping[Any, Worth], Explained):
@@ -85,28 +86,11 @@ class Dividends(Mapping[Any, Worth], Explained):
         listed = {name(m): exact_text(self.at(m)) for m in sorted(self.carriers(), key=size_key)}
         return {"players": list(self.players), "dividends": listed, "complexity": len(listed)}
 
-    def document(self) -> Document:
-        game, carriers = self._game, self.carriers()
-        if len(self.players) <= 5:
-            shown = list(size_order(len(self.players)))
-        else:
-            shown = sorted(sorted(carriers, key=int.bit_count)[:MOST_ROWS], key=size_key)
-        rows = [
-            [
-                coalition(game.roster.members(m)),
-                *map(number, (game.representation.at(m), self.at(m))),
-            ]
-            for m in shown
-        ]
-        blocks = [
-            Table(["coalition", "worth", "dividend"], rows, align="lrr"),
-            *left_out(len(carriers) - len(shown), "dividends"),
-        ]
-        if len(carriers) <= 16:
-            terms = unanimity_sum(game.roster, {mask: self.at(mask) for mask in carriers})
-            blocks.append(Paragraph(row(symbol("v"), "=", terms)))
-        count = f"Complexity {len(carriers):,}: that many dividends are not 0."
-        return Document("Dividends", [*blocks, Paragraph(count)])
+    def document(self) -> "Document":
+        """The dividends beside the worths, which `print` and Jupyter show."""
+        from shapley.document.results import dividends_document
+
+        return dividends_document(self._game, self.carriers(), self.at)
 
 
 def dividends(v: Game) -> Dividends:

@@ -4,21 +4,23 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from os import PathLike
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from shapley import limits, listing
 from shapley.containers import by_label
-from shapley.document import Document, Explained
-from shapley.document.games import worth_table
 from shapley.errors import InputError, quoted
+from shapley.explained import Explained
 from shapley.kernels.limbs import Array
 from shapley.numbers import Worth, exact, readable
 from shapley.players import Coalition, Members, Player, Roster, size_key
 from shapley.representations.base import Representation
 from shapley.representations.dense import Dense
 from shapley.representations.sparse import Sparse
+
+if TYPE_CHECKING:
+    from shapley.document.document import Document
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -222,8 +224,11 @@ class Game(Explained):
         listed = {self.roster.members(m): _literal(worths[m]) for m in sorted(worths, key=size_key)}
         return f"Game.{method}({listed}, players={list(self.players)})"
 
-    def document(self) -> Document:
-        return Document(f"A game of {len(self.players)} players", [worth_table({"v": self})])
+    def document(self) -> "Document":
+        """The table of worths, which `print` and Jupyter show."""
+        from shapley.document.results import game_document
+
+        return game_document(self)
 
 
 def _literal(worth: Worth) -> object:

@@ -1,16 +1,18 @@
 """What a rule pays each player."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from shapley.containers import has_labels, unmasked
-from shapley.document import Document, Explained, Table, Waterfall, counted
-from shapley.document.formula import number
 from shapley.errors import InputError, quoted
+from shapley.explained import Explained
 from shapley.game import Game
 from shapley.numbers import Worth, exact, exact_text
 from shapley.players import Player
+from shapley.wording import counted
+
+if TYPE_CHECKING:
+    from shapley.document.document import Document
 
 
 def in_player_order(returned: Any, v: Game) -> list[Any]:
@@ -69,15 +71,8 @@ class Payoffs(Mapping[Any, Worth], Explained):
         payoffs = {str(player): exact_text(amount) for player, amount in self.items()}
         return {"baseline": exact_text(self.baseline), "payoffs": payoffs}
 
-    def document(self) -> Document:
-        rows = [("(baseline)", self.baseline), *((str(i), x) for i, x in self.items())]
-        total = self.baseline + sum(self.values())
-        table = Table(
-            ["player", "payoff"],
-            [[name, number(amount)] for name, amount in rows],
-            align="lr",
-            footer=["total", number(total)],
-        )
-        if any(type(x) is not Fraction for _, x in rows):
-            return Document(self._title, [table])
-        return Document(self._title, [table, Waterfall(self.baseline, rows[1:])])
+    def document(self) -> "Document":
+        """The payoffs as a table and a waterfall, which `print` and Jupyter show."""
+        from shapley.document.results import payoffs_document
+
+        return payoffs_document(self._title, self.baseline, self)

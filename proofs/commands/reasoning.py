@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 from shapley.commands.outputs import OutputFile
-from shapley.document.terminal import printable
+from shapley.document.text import printable
 
 if TYPE_CHECKING:
     from proofs.reasoning.reports.answer import Answer

@@ -14,7 +14,7 @@ from shapley.classic import EXAMPLES
 from shapley.commands import outputs
 from shapley.commands.outputs import OutputFile
 from shapley.document import Document
-from shapley.document.terminal import printable
+from shapley.document.text import printable
 from shapley.errors import InputError
 from shapley.files import storage
 from shapley.game import Game

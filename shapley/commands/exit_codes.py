@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 import click
 from click.exceptions import Exit, NoArgsIsHelpError
 
-from shapley.document.terminal import printable
+from shapley.document.text import printable
 from shapley.errors import ShapleyError
 
 BAD_INPUT = 2

@@ -14,7 +14,6 @@ from shapley.data.explanation import Explanation
 from shapley.data.features import EMPTY, Bins, Feature, Similar, by_bin, by_value, numbers_in
 from shapley.data.means import FEATURES, Means
 from shapley.data.missing import emptied
-from shapley.document import counted
 from shapley.errors import InputError, quoted
 from shapley.files import storage
 from shapley.files.numerals import exact_table
@@ -26,6 +25,7 @@ from shapley.numbers import exact
 from shapley.players import Roster
 from shapley.progress import Progress, silent
 from shapley.representations.dense import Dense
+from shapley.wording import counted
 
 Empty: TypeAlias = Literal["refuse", "keep", "drop"]
 

@@ -1,14 +1,13 @@
 """A result explains itself once, as a document. One renderer each makes text, HTML and LaTeX."""
 
+from shapley.document.document import Document
 from shapley.document.model import (
     Blank,
     Block,
     Bullets,
     Code,
     Columns,
-    Document,
     Equation,
-    Explained,
     Figure,
     Inline,
     Lattice,
@@ -22,9 +21,10 @@ from shapley.document.model import (
     Table,
     Tone,
     Waterfall,
-    counted,
     joined,
 )
+from shapley.explained import Explained
+from shapley.wording import counted
 
 __all__ = [
     "Blank",

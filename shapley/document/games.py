@@ -2,21 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from shapley.document.formula import Formula, Subscript, coalition, linear_sum, number, symbol
 from shapley.document.model import Block, Inline, Mark, Paragraph, Table
+from shapley.game import Game
 from shapley.numbers import Worth
 from shapley.players import Roster, size_key, size_order
-
-if TYPE_CHECKING:
-    from shapley.game import Game
 
 MOST_ROWS = 64
 _MOST_MEMBERS = 16
 
 
-def worth_table(games: Mapping[str, "Game"]) -> Table:
+def worth_table(games: Mapping[str, Game]) -> Table:
     """Games with the same players, side by side. A large game shows its small coalitions and N."""
     roster = next(iter(games.values())).roster
     masks = list(islice(size_order(len(roster)), MOST_ROWS))

@@ -15,7 +15,6 @@ from shapley.document.model import (
     Bullets,
     Code,
     Columns,
-    Document,
     Equation,
     Inline,
     Lattice,
@@ -27,6 +26,7 @@ from shapley.document.model import (
     Steps,
     Table,
     Waterfall,
+    anchor_names,
     walk,
 )
 from shapley.document.resources import asset
@@ -34,23 +34,23 @@ from shapley.document.terminal import plain
 from shapley.document.text import printable
 
 
-def render(document: Document, *, standalone: bool = True) -> str:
+def render(title: str, blocks: Sequence[Block], *, standalone: bool = True) -> str:
     """A whole page, or a fragment whose styles reach nothing around it."""
-    anchors = document.anchors()
+    anchors = anchor_names(blocks)
     if anchors and not standalone:  # A notebook shows many fragments on one page.
-        own = hashlib.sha256(repr(document).encode()).hexdigest()[:8]
-        anchors = {anchor: f"{name}-{own}" for anchor, name in anchors.items()}
-    title, body = _text(document.title), _Writer(anchors).blocks(document.blocks, 2)
+        digest = hashlib.sha256(repr((title, blocks)).encode()).hexdigest()[:8]
+        anchors = {anchor: f"{name}-{digest}" for anchor, name in anchors.items()}
     colours = "".join(f"--{name}: #{code}; " for name, code in PALETTE.items())
     style = f".shapley {{ {colours}}}\n{asset('document.css')}"
-    moving = anchors or any(isinstance(block, Steps) for block in walk(document.blocks))
     script = asset("document.js")
-    content = f"<h1>{title}</h1>\n{body}\n" + f"<script>{script}</script>" * bool(moving)
+    content = f"<h1>{_text(title)}</h1>\n{_Writer(anchors).blocks(blocks, level=2)}\n"
+    if anchors or any(isinstance(block, Steps) for block in walk(blocks)):
+        content += f"<script>{script}</script>"
     if not standalone:  # The other two classes keep MathJax from reading a name as TeX.
         classes = "shapley tex2jax_ignore mathjax_ignore"
         return f'<div class="{classes}"><style>{style}</style>\n{content}</div>'
     return asset("page.html").format(
-        title=title,
+        title=_text(title),
         style=style + asset("page.css"),
         content=content,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -13,7 +13,6 @@ from shapley.document.model import (
     Bullets,
     Code,
     Columns,
-    Document,
     Equation,
     Figure,
     Inline,
@@ -26,6 +25,7 @@ from shapley.document.model import (
     Steps,
     Table,
     Waterfall,
+    anchor_names,
     walk,
 )
 from shapley.document.resources import asset
@@ -40,13 +40,9 @@ _NARROWEST_PROSE = 9
 _UNBROKEN_ROWS = 20
 
 
-def render(document: Document) -> str:
-    body = "\n\n".join(
-        [
-            rf"\heading{{{tex.escape(document.title)}}}",
-            _Writer(document.anchors()).blocks(document.blocks, 0, 1),
-        ]
-    )
+def render(title: str, blocks: Sequence[Block]) -> str:
+    content = _Writer(anchor_names(blocks)).blocks(blocks, level=0, share=1)
+    body = f"\\heading{{{tex.escape(title)}}}\n\n{content}"
     colours = (rf"\definecolor{{{name}}}{{HTML}}{{{code}}}" for name, code in PALETTE.items())
     preamble = [asset("preamble.tex"), *colours, *tex.declarations(body)]
     return "\n".join([*preamble, "", r"\begin{document}", body, "", r"\end{document}", ""])

@@ -141,51 +141,10 @@ def walk(blocks: Sequence[Block]) -> Iterator[Block]:
                     yield from walk(column)
 
 
-class Document(NamedTuple):
-    title: str
-    blocks: Sequence[Block]
-
-    def anchors(self) -> dict[str, str]:
-        """For each anchor, a name that is safe in any markup."""
-        found = (b.anchor for b in walk(self.blocks) if isinstance(b, Section) and b.anchor)
-        return {anchor: f"part-{k}" for k, anchor in enumerate(dict.fromkeys(found), start=1)}
-
-    def text(self, *, colour: bool = False) -> str:
-        from shapley.document import terminal
-
-        return terminal.render(self, colour=colour)
-
-    def html(self, *, standalone: bool = True) -> str:
-        """A whole page that works offline, or a fragment for a notebook."""
-        from shapley.document import html
-
-        return html.render(self, standalone=standalone)
-
-    def latex(self) -> str:
-        from shapley.document import latex
-
-        return latex.render(self)
-
-    def _repr_html_(self) -> str:
-        return self.html(standalone=False)
-
-
-class Explained:
-    """A result that has a document, and so prints itself and displays itself in Jupyter."""
-
-    def document(self) -> Document:
-        raise NotImplementedError
-
-    def __str__(self) -> str:
-        return self.document().text()
-
-    def _repr_html_(self) -> str:
-        return self.document().html(standalone=False)
-
-
-def counted(count: int, noun: str) -> str:
-    """ "1 player", "2 players"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def anchor_names(blocks: Sequence[Block]) -> dict[str, str]:
+    """For each anchor, a name that is safe in any markup."""
+    found = (b.anchor for b in walk(blocks) if isinstance(b, Section) and b.anchor)
+    return {anchor: f"part-{k}" for k, anchor in enumerate(dict.fromkeys(found), start=1)}
 
 
 def joined(parts: Sequence[Part], between: str = ", ", last: str = "") -> list[Part | str]:

@@ -14,7 +14,6 @@ from shapley.document.model import (
     Bullets,
     Code,
     Columns,
-    Document,
     Equation,
     Inline,
     Lattice,
@@ -31,8 +30,6 @@ from shapley.document.model import (
 from shapley.document.text import printable, shortened
 from shapley.numbers import readable
 
-__all__ = ["WIDTH", "plain", "printable", "render"]
-
 WIDTH = 100
 _STYLES = {"strong": "1", "good": "1;32", "bad": "1;31", "unsure": "1;33", "quiet": "2"}
 _STYLE = re.compile("\x1b\\[[0-9;]*m")
@@ -41,8 +38,8 @@ _SHORT_FORMULA = 72  # One of this length moves to the next line whole.
 _BAR_CELLS = 40
 
 
-def render(document: Document, *, colour: bool = False) -> str:
-    lines = _Writer(colour).blocks([Section(document.title, document.blocks)], "", top=True)
+def render(title: str, blocks: Sequence[Block], *, colour: bool = False) -> str:
+    lines = _Writer(colour).blocks([Section(title, blocks)], "", top=True)
     return "\n".join(lines).replace(_GLUE, " ")
 
 
