@@ -1,39 +1,13 @@
 """The classic games of the textbooks, and the examples that commands know by name."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from shapley.containers import by_label, by_position, has_labels
-from shapley.errors import InputError, quoted
-from shapley.files.numerals import exact_at
+from shapley.amounts import Amounts, by_player, by_vote
+from shapley.errors import InputError
 from shapley.game import Game
-from shapley.numbers import exact, readable
-from shapley.players import Player, Roster
-from shapley.representations.voting import Voting
-
-Amounts = Mapping[Any, Any] | Sequence[Any]
-"""A number for each player: by name, or for the players 1 to n."""
-
-
-def _are_named(amounts: Any) -> bool:
-    """The labels 0 to n − 1 that pandas makes up for a series name no players."""
-    if isinstance(amounts, Mapping) or not has_labels(amounts):
-        return has_labels(amounts)
-    return list(amounts.keys()) != list(range(len(amounts)))
-
-
-def _by_player(amounts: Amounts, what: str) -> dict[Player, Fraction]:
-    if _are_named(amounts):
-        given = by_label(amounts, f"the {what}")
-    else:
-        given = dict(enumerate(by_position(amounts, f"the {what}"), start=1))
-    found = {
-        player: exact_at(amount, 0, lambda _: f"the {what}: ") for player, amount in given.items()
-    }
-    if any(amount < 0 for amount in found.values()):
-        raise InputError(f"{what} cannot be negative")
-    return found
+from shapley.numbers import exact
+from shapley.players import Player
 
 
 def glove(left: Iterable[Player], right: Iterable[Player]) -> Game:
@@ -46,13 +20,13 @@ def glove(left: Iterable[Player], right: Iterable[Player]) -> Game:
 
 def airport(costs: Amounts) -> Game:
     """A coalition pays for the longest runway that one of its members needs."""
-    cost = _by_player(costs, "costs")
+    cost = by_player(costs, "costs")
     return Game.from_function(cost, lambda S: max((cost[i] for i in S), default=0))
 
 
 def bankruptcy(estate: Any, claims: Amounts) -> Game:
     """A coalition gets what is left of the estate once all other claims are paid in full."""
-    claim, left = _by_player(claims, "claims"), exact(estate)
+    claim, left = by_player(claims, "claims"), exact(estate)
     shortfall = sum(claim.values()) - left
     if left < 0 or shortfall < 0:
         raise InputError("the estate must lie between 0 and the sum of the claims")
@@ -64,37 +38,7 @@ def weighted_voting(quota: Any, weights: Amounts, players: Iterable[Player] | No
 
     The quota is a number of votes, in the unit of the weights. It is not a share of them.
     """
-    weight = _by_player(weights, "voting weights")
-    roster = Roster.of(weight if players is None else players)
-    if len(roster) != len(weight):
-        raise InputError(f"{len(roster)} players need as many weights; got {len(weight)}")
-    ordered = list(weight.values())
-    if _are_named(weights):
-        by_index = {roster.index(player): votes for player, votes in weight.items()}
-        if len(by_index) < len(weight):
-            raise InputError(f"a player has two voting weights: {quoted(list(weight))}")
-        ordered = [by_index[k] for k in range(len(roster))]
-    return Game(roster, Voting(_quota(quota, ordered), ordered))
-
-
-def _quota(given: Any, weights: Sequence[Fraction]) -> Fraction:
-    """Refuses a quota that seems to be in another unit than the weights."""
-    quota: Fraction = exact_at(given, 0, lambda _: "the quota: ")
-    total = sum(weights)
-    if quota <= 0:
-        raise InputError("the quota must be positive")
-    if quota < 1 <= max(weights) and total != 1:
-        raise InputError(
-            f"the quota {readable(quota)} is less than one vote; for that share of the "
-            f"{readable(total)} votes write {readable(quota * total)}, or else scale up the quota "
-            "and the weights"
-        )
-    if 0 < max(weights) < 1 < quota and total < quota:
-        raise InputError(
-            f"the quota {readable(quota)} is out of reach of weights that add up to "
-            f"{readable(total)}; give both as shares, or both as votes"
-        )
-    return quota
+    return Game(*by_vote(quota, weights, players))
 
 
 def lion() -> Game:

@@ -15,8 +15,7 @@ from shapley.explained import Explained
 from shapley.kernels.limbs import Array
 from shapley.numbers import Worth, exact, readable
 from shapley.players import Coalition, Members, Player, Roster, size_key
-from shapley.representations.base import Representation
-from shapley.representations.dense import Dense
+from shapley.representations.dense import Dense, Representation
 from shapley.representations.sparse import Sparse
 
 if TYPE_CHECKING:

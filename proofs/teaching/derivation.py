@@ -8,6 +8,7 @@ from proofs.certificates import writing
 from proofs.certificates.symbols import any_game, from_sympy, to_sympy
 from proofs.certificates.verification import verify
 from proofs.teaching import young
+from proofs.teaching.lesson import lesson
 from shapley import Game, Payoffs, dividends, shapley_value
 from shapley.document import Document, Explained
 from shapley.errors import InputError
@@ -40,9 +41,7 @@ class Derivation(Explained):
         writing.save(self.certificate, path)
 
     def document(self) -> Document:
-        from proofs.teaching.lesson import lesson
-
-        return lesson(self)
+        return lesson(self.stages[-1], self.steps, self.payoffs, general=self.general)
 
     def to_json(self) -> dict[str, Any]:
         steps = [

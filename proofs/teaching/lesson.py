@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from axioms.catalog import YOUNG
 from proofs.teaching.narration import (
@@ -16,6 +15,7 @@ from proofs.teaching.narration import (
     reference,
 )
 from proofs.teaching.young import Stage, Step
+from shapley import Payoffs
 from shapley.document import (
     Block,
     Bullets,
@@ -34,23 +34,20 @@ from shapley.document import formula as f
 from shapley.document.games import MOST_ROWS, left_out
 from shapley.players import size_order
 
-if TYPE_CHECKING:
-    from proofs.teaching.derivation import Derivation
-
 MOST_STEPS = 70
 """Enough for any game of four players. A longer derivation is summarised."""
 _LONGEST_THREAD = 16
 
 
-def lesson(derivation: "Derivation") -> Document:
-    game = derivation.stages[-1]
+def lesson(game: Stage, steps: Sequence[Step], payoffs: Payoffs, *, general: bool) -> Document:
+    """`general` says that the game has a symbol for every dividend."""
     return Document(
         "Young's induction: the payoffs from three axioms",
         [
             Section("The axioms", [young_axioms()]),
             Section("The game", list(_game(game))),
-            Section("The induction", list(_induction(derivation.steps))),
-            Section("The payoffs", [*_payoffs(derivation), _verdict(derivation)], "payoffs"),
+            Section("The induction", list(_induction(steps))),
+            Section("The payoffs", [*_payoffs(game, payoffs), _verdict(general)], "payoffs"),
         ],
     )
 
@@ -169,22 +166,20 @@ def _thread(last: Step, narrator: Narrator) -> list[Step]:
     return chain[::-1]
 
 
-def _payoffs(derivation: "Derivation") -> list[Block]:
-    game = derivation.stages[-1]
+def _payoffs(game: Stage, payoffs: Payoffs) -> list[Block]:
     if not is_numeric(game):
         return [
-            Equation(f.row(f.payoff(i, name(game)), "=", f.number(x)))
-            for i, x in derivation.payoffs.items()
+            Equation(f.row(f.payoff(i, name(game)), "=", f.number(x))) for i, x in payoffs.items()
         ]
-    return [Columns([[block] for block in derivation.payoffs.document().blocks])]
+    return [Columns([[block] for block in payoffs.document().blocks])]
 
 
-def _verdict(derivation: "Derivation") -> Paragraph:
-    compared = " These payoffs are the Shapley formula, as sympy has confirmed."
+def _verdict(general: bool) -> Paragraph:
+    compared = " These payoffs are the Shapley formula, as sympy has confirmed." if general else ""
     return Paragraph(
         [
             Mark("valid", "good"),
             ": the checker accepted every step. Any rule that has the three axioms on all games of "
-            f"these players pays exactly this.{compared * derivation.general}",
+            f"these players pays exactly this.{compared}",
         ]
     )

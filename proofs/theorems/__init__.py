@@ -4,6 +4,7 @@ To trust them, read `definitions` (what they mean), and `kernel` with `solvers` 
 """
 
 from proofs.theorems.catalog import THEOREMS
-from proofs.theorems.proof import CheckedLemma, Proof, prove
+from proofs.theorems.checked import CheckedLemma
+from proofs.theorems.proof import Proof, prove
 
 __all__ = ["THEOREMS", "CheckedLemma", "Proof", "prove"]

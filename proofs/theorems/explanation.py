@@ -1,15 +1,12 @@
-"""A proof as a document: the statement, the outline of lemmas, and what is trusted."""
+"""The parts of a proof's document: the statement, the outline of lemmas, and what is trusted."""
 
-from __future__ import annotations
-
+from collections.abc import Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
 
+from proofs.theorems.checked import CheckedLemma
+from proofs.theorems.lemmas import Lemma
 from proofs.theorems.printing import show_clauses, show_statement
-from shapley.document import Block, Bullets, Document, Inline, Mark, Paragraph, Section, counted
-
-if TYPE_CHECKING:
-    from proofs.theorems.proof import CheckedLemma, Proof
+from shapley.document import Block, Bullets, Inline, Mark, Paragraph, Section, counted
 
 TRUSTED = (
     "That the definitions say what is meant. Worths and payoffs are real numbers, and the axioms "
@@ -21,21 +18,15 @@ TRUSTED = (
 )
 
 
-def explain(proof: Proof) -> Document:
-    opening, clauses = show_clauses(proof.goal.statement)
-    statement: list[Block] = [Paragraph(proof.goal.summary), Paragraph(opening), Bullets(clauses)]
-    steps = sorted(proof.steps, key=lambda step: step.lemma.place)
-    chapters = groupby(steps, key=lambda step: step.lemma.chapter)
-    return Document(
-        f"Theorem {proof.name}: {proof.status}",
-        [
-            Section("Statement", statement),
-            Section("Definitions", [Bullets(proof.definitions)]),
-            Section("Outline", [_chapter(title, list(group)) for title, group in chapters]),
-            Section("What is trusted", [Bullets(TRUSTED)]),
-            Paragraph(_verdict(proof)),
-        ],
-    )
+def statement(goal: Lemma) -> list[Block]:
+    opening, clauses = show_clauses(goal.statement)
+    return [Paragraph(goal.summary), Paragraph(opening), Bullets(clauses)]
+
+
+def outline(steps: Sequence[CheckedLemma]) -> list[Block]:
+    in_order = sorted(steps, key=lambda step: step.lemma.place)
+    chapters = groupby(in_order, key=lambda step: step.lemma.chapter)
+    return [_chapter(title, list(group)) for title, group in chapters]
 
 
 def _chapter(title: str, steps: list[CheckedLemma]) -> Block:
@@ -54,11 +45,11 @@ def _formal(step: CheckedLemma) -> Inline:
     return [Mark(step.lemma.name), f". {show_statement(step.statement)}. ", Mark(reason, "quiet")]
 
 
-def _verdict(proof: Proof) -> Inline:
-    solver, done = proof.settings.solver, sum(step.proved for step in proof.steps)
-    if proof.theorem:
+def verdict(steps: Sequence[CheckedLemma], solver: str, status: str, reason: str | None) -> Inline:
+    done = sum(step.proved for step in steps)
+    if status == "proved":
         return [Mark("proved", "good"), f": {solver} discharged {counted(done, 'obligation')}."]
     return [
         Mark("unknown", "unsure"),
-        f": {proof.reason}. {counted(done, 'lemma')} had been proved before it.",
+        f": {reason}. {counted(done, 'lemma')} had been proved before it.",
     ]

@@ -5,51 +5,17 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
+from proofs.theorems import explanation
 from proofs.theorems.catalog import THEOREMS
-from proofs.theorems.explanation import TRUSTED, explain
-from proofs.theorems.kernel import NotProvedError, Term, Theorem
+from proofs.theorems.checked import CheckedLemma
+from proofs.theorems.kernel import NotProvedError, Theorem
 from proofs.theorems.lemmas import Lemma
 from proofs.theorems.printing import definitions_of, show_definition, show_statement
 from proofs.theorems.solvers import Settings
-from shapley.document import Document, Explained
+from shapley.document import Bullets, Document, Explained, Paragraph, Section
 from shapley.errors import InputError, quoted
 from shapley.files import storage
 from shapley.progress import Progress, silent
-
-
-@dataclass(frozen=True, repr=False)
-class CheckedLemma:
-    """A lemma, and the theorem that the kernel made of it, or else why it made none."""
-
-    lemma: Lemma
-    outcome: Theorem | NotProvedError
-
-    @property
-    def proved(self) -> bool:
-        return isinstance(self.outcome, Theorem)
-
-    @property
-    def statement(self) -> Term:
-        """What the kernel proved, or else what it was asked to prove."""
-        return self.outcome.statement if isinstance(self.outcome, Theorem) else self.lemma.statement
-
-    @property
-    def obligation(self) -> str:
-        """The SMT-LIB script that the solver was given."""
-        return self.outcome.obligation
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "name": self.lemma.name,
-            "chapter": self.lemma.chapter,
-            "summary": self.lemma.summary,
-            "statement": show_statement(self.statement),
-            "cites": [cited.name for cited in self.lemma.cites],
-            "proved": self.proved,
-        }
-
-    def __repr__(self) -> str:
-        return f"<CheckedLemma {self.lemma.name}: {'proved' if self.proved else self.outcome}>"
 
 
 @dataclass(frozen=True, repr=False)
@@ -111,11 +77,21 @@ class Proof(Explained):
             "solver": self.settings.solver,
             "seed": self.settings.seed,
             "lemmas": [step.to_json() for step in self.steps],
-            "trusted": list(TRUSTED),
+            "trusted": list(explanation.TRUSTED),
         }
 
     def document(self) -> Document:
-        return explain(self)
+        verdict = explanation.verdict(self.steps, self.settings.solver, self.status, self.reason)
+        return Document(
+            f"Theorem {self.name}: {self.status}",
+            [
+                Section("Statement", explanation.statement(self.goal)),
+                Section("Definitions", [Bullets(self.definitions)]),
+                Section("Outline", explanation.outline(self.steps)),
+                Section("What is trusted", [Bullets(explanation.TRUSTED)]),
+                Paragraph(verdict),
+            ],
+        )
 
     def __repr__(self) -> str:
         return f"<Proof of {self.name}: {self.status}>"

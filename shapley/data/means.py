@@ -11,8 +11,7 @@ from shapley.kernels.limbs import Array, limbs
 from shapley.kernels.moebius import transform
 from shapley.limits import Limit
 from shapley.numbers import Worth
-from shapley.representations.base import Representation
-from shapley.representations.dense import Dense
+from shapley.representations.dense import Dense, Representation
 
 FEATURES = Limit(22, "feature columns", "choose the features, or drop some columns")
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from shapley import limits, listing
-from shapley.classic import weighted_voting
+from shapley.amounts import by_vote
 from shapley.errors import InputError, quoted
 from shapley.game import Game
 from shapley.numbers import exact_text
@@ -50,7 +50,7 @@ def _vote(fields: dict[str, Any], players: list[Any] | None) -> Game:
     _require_known(fields, ["quota", "weights"], '"voting"')
     match fields:
         case {"quota": quota, "weights": list(weights)}:
-            return weighted_voting(_numbers([quota])[0], _numbers(weights), players)
+            return Game(*by_vote(_numbers([quota])[0], _numbers(weights), players))
     raise InputError(f'"voting" needs a "quota" and a list of "weights", not {quoted(fields)}')
 
 

@@ -12,8 +12,7 @@ from shapley import limits
 from shapley.kernels.moebius import transform
 from shapley.numbers import Worth, vanishes
 from shapley.players import bits
-from shapley.representations.base import Representation
-from shapley.representations.dense import Dense
+from shapley.representations.dense import Dense, Representation
 
 
 class Sparse(Representation):

@@ -10,8 +10,7 @@ import numpy as np
 from shapley import limits
 from shapley.kernels.size_sums import SizeSums
 from shapley.players import bits
-from shapley.representations.base import Representation
-from shapley.representations.dense import Dense
+from shapley.representations.dense import Dense, Representation
 
 
 class Voting(Representation):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from proofs import derive, verify
 from shapley import Game, reference, shapley_value
 from shapley.errors import LimitError
-from shapley.representations.base import Representation
+from shapley.representations.dense import Representation
 from shapley.representations.sparse import Sparse
 
 
