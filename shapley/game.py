@@ -204,7 +204,10 @@ class Game(Explained):
         if isinstance(mine, Sparse) and isinstance(theirs, Sparse):
             carriers = mine.terms.keys() | theirs.terms.keys()
             return all(mine.terms.get(c, 0) == theirs.terms.get(c, 0) for c in carriers)
-        return mine is theirs or bool(np.array_equal(*mine.table.aligned(theirs.table)[:2]))
+        if mine is theirs:
+            return True
+        left, right, _ = mine.table.aligned(theirs.table)
+        return bool(np.array_equal(left, right))
 
     def __hash__(self) -> int:
         # A spread of a few worths serves every representation and every size.

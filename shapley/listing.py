@@ -62,7 +62,9 @@ def by_coalition(
     listed = exact_table(worths, where)
     present, first, group = np.unique(masks, return_index=True, return_inverse=True)
     if len(present) < len(masks):
-        for k in np.flatnonzero(listed.values != listed.values[first[group]])[:1].tolist():
+        differs = listed.values != listed.values[first[group]]
+        if differs.any():
+            k = int(differs.argmax())
             earlier = int(first[group[k]])
             raise _conflict(where(k), *(exact_at(worths[j], j, where) for j in (earlier, k)))
     if np.count_nonzero(present) < roster.everyone:

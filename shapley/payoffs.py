@@ -19,11 +19,10 @@ def in_player_order(returned: Any, v: Game) -> list[Any]:
     """What a rule returned for `v`, as a list in the order of the players. Floats stay floats."""
     if has_labels(returned):
         by_name = {str(player): returned[player] for player in returned.keys()}  # noqa: SIM118
+        made_up_labels = [str(k) for k in range(len(v.players))]  # As pandas gives a series.
         if len(by_name) == len(returned) and by_name.keys() == set(map(str, v.players)):
             returned = [by_name[str(player)] for player in v.players]
-        elif isinstance(returned, Mapping) or list(by_name) != list(
-            map(str, range(len(v.players)))
-        ):
+        elif isinstance(returned, Mapping) or list(by_name) != made_up_labels:
             raise InputError(
                 f"payoffs for {quoted(list(returned.keys()))}, "
                 f"but the players are {quoted(list(v.players))}"
@@ -47,9 +46,8 @@ class Payoffs(Mapping[Any, Worth], Explained):
     def __init__(self, game: Game, amounts: Iterable[Any], title: str = "Payoffs") -> None:
         self.baseline = game.baseline
         self._roster = game.roster
-        self._amounts = dict(
-            zip(game.players, map(exact, in_player_order(amounts, game)), strict=True)
-        )
+        listed = map(exact, in_player_order(amounts, game))
+        self._amounts = dict(zip(game.players, listed, strict=True))
         self._title = title
 
     def __getitem__(self, player: Player) -> Worth:

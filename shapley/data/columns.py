@@ -19,7 +19,7 @@ from shapley.files.sheet import Sheet, folded
 from shapley.kernels.limbs import Array
 from shapley.limits import Limit
 
-TABLE_BYTES = Limit(2**29, "bytes in a data table")
+FILE_BYTES = Limit(2**29, "bytes in a data table")
 
 Cells = Iterable[Any]
 
@@ -57,7 +57,7 @@ def from_file(path: str | PathLike[str], output: Any) -> tuple[Observations, Any
     """The table in a CSV file, and the name of its output column."""
     if not isinstance(output, str | int):
         raise InputError("the output for a file is a column's name; for a function, pass rows")
-    sheet = Sheet(storage.read_text(path, TABLE_BYTES), [str(output)])
+    sheet = Sheet(storage.read_text(path, FILE_BYTES), [str(output)])
     used = [k for k, name in enumerate(sheet.names) if name or not sheet.is_blank(k)]
     names = listing.numbered([sheet.names[k] or f"column {k + 1}" for k in used])
 

@@ -68,8 +68,9 @@ def explain(
         target = position_of(output, observed.names)
         binned = {position_of(name, observed.names): how for name, how in (bins or {}).items()}
         chosen, index = _chosen(observed, target, features, drop, binned)
-        for k in binned.keys() - chosen:
-            raise InputError(f"column {quoted(observed.names[k])} is binned, but is no feature")
+        if unused := binned.keys() - chosen:
+            name = observed.names[min(unused)]
+            raise InputError(f"column {quoted(name)} is binned, but is no feature")
         *cells, outputs = observed.read([*chosen, target])
         found = _features(
             observed, dict(zip(chosen, cells, strict=True)), binned, markers, similar, progress
@@ -138,8 +139,9 @@ def _features(
         if not column or (k not in bins and features[-1].is_mostly_unique()):
             unique.append(table.names[k])
     if unique:
+        noun = "columns" if len(unique) > 1 else "column"
         raise InputError(
-            f"in column{'s' * (len(unique) > 1)} {', '.join(map(quoted, unique))}, most values are "
+            f"in {noun} {', '.join(map(quoted, unique))}, most values are "
             f"unique (or over {CATEGORIES.most:,} differ), which makes the means meaningless; "
             "drop an id (--drop COLUMN) and bin a measurement (--bin COLUMN)"
         )

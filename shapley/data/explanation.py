@@ -96,13 +96,14 @@ class Explanation(Explained):
         return data
 
     def document(self) -> Document:
-        title = f"{self.output_name} in row {self.row}" + f" of {self.source}" * bool(self.source)
+        source = f" of {self.source}" if self.source else ""
         blocks: list[Block] = [
             Section("The game of conditional means", self._game()),
             Section("Its Shapley value", self._value()),
         ]
-        notes = [*self._thin_support(), *self.notes]
-        return Document(title, blocks + [Section("Notes", [Bullets(notes)])] * bool(notes))
+        if notes := [*self._thin_support(), *self.notes]:
+            blocks.append(Section("Notes", [Bullets(notes)]))
+        return Document(f"{self.output_name} in row {self.row}{source}", blocks)
 
     def _game(self) -> list[Block]:
         roster = self.game.roster

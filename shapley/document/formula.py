@@ -11,7 +11,7 @@ class Number(NamedTuple):
     value: Fraction
 
 
-class Symbol(NamedTuple):
+class Letter(NamedTuple):
     """A mathematical letter or an axiom's parameter: v, φ, π."""
 
     letter: str
@@ -40,7 +40,7 @@ class Struck(NamedTuple):
     term: "Formula"
 
 
-class Row(NamedTuple):
+class Juxtaposition(NamedTuple):
     parts: tuple["Formula", ...]
 
 
@@ -50,16 +50,18 @@ class Expression(NamedTuple):
     expression: Any
 
 
-Formula: TypeAlias = Number | Symbol | Name | Operator | Subscript | Struck | Row | Expression
-symbol = Symbol
+Formula: TypeAlias = (
+    Number | Letter | Name | Operator | Subscript | Struck | Juxtaposition | Expression
+)
+symbol = Letter
 
 JOINTS = frozenset("+−=≠<>≤≥⇒⇔")
 """The signs before which a long formula may move on to a new line."""
 
 
-def row(*parts: Formula | str) -> Row:
+def row(*parts: Formula | str) -> Juxtaposition:
     """Parts side by side. A plain string is an operator."""
-    return Row(tuple(Operator(part) if isinstance(part, str) else part for part in parts))
+    return Juxtaposition(tuple(Operator(part) if isinstance(part, str) else part for part in parts))
 
 
 def number(value: Worth) -> Formula:
@@ -73,13 +75,13 @@ def coalition(members: Iterable[object]) -> Formula:
     return Name(text) if (text := "+".join(map(str, members))) else Operator("∅")
 
 
-def applied(function: Formula, argument: Formula) -> Row:
+def applied(function: Formula, argument: Formula) -> Juxtaposition:
     return row(function, "(", argument, ")")
 
 
-def payoff(player: object, game: Formula) -> Row:
+def payoff(player: object, game: Formula) -> Juxtaposition:
     """φ_i(v)."""
-    return applied(Subscript(Symbol("φ"), Name(str(player))), game)
+    return applied(Subscript(Letter("φ"), Name(str(player))), game)
 
 
 def linear_sum(terms: Iterable[tuple[Worth, Formula | None]]) -> Formula:

@@ -33,7 +33,7 @@ def unanimity(roster: Roster, carrier: int) -> Formula:
     """u_S. A carrier with everyone, or nearly everyone of many, is written all or all−a−b."""
     members: Sequence[object] = roster.members(carrier)
     missing = len(roster) - len(members)
-    nearly_all = len(members) > 2 if not missing else len(members) > 6 and missing <= 5
+    nearly_all = (missing == 0 and len(members) > 2) or (missing <= 5 and len(members) > 6)
     if nearly_all and "all" not in roster.players:
         members = ["−".join(["all", *map(str, roster.members(roster.everyone ^ carrier))])]
     elif len(members) > _MOST_MEMBERS:

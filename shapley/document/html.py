@@ -4,6 +4,7 @@ import base64
 import hashlib
 from collections.abc import Sequence
 from html import escape
+from itertools import starmap
 from typing import assert_never
 
 from shapley.document import formula as f
@@ -43,7 +44,7 @@ def render(title: str, blocks: Sequence[Block], *, standalone: bool = True) -> s
     colours = "".join(f"--{name}: #{code}; " for name, code in PALETTE.items())
     style = f".shapley {{ {colours}}}\n{asset('document.css')}"
     script = asset("document.js")
-    content = f"<h1>{_text(title)}</h1>\n{_Writer(anchors).blocks(blocks, level=2)}\n"
+    content = f"<h1>{_text(title)}</h1>\n{_HtmlWriter(anchors).blocks(blocks, level=2)}\n"
     if anchors or any(isinstance(block, Steps) for block in walk(blocks)):
         content += f"<script>{script}</script>"
     if not standalone:  # The other two classes keep MathJax from reading a name as TeX.
@@ -61,7 +62,11 @@ def _text(text: str) -> str:
     return escape(printable(text))
 
 
-class _Writer:
+def _classes(always: str, **wanted: bool) -> str:
+    return " ".join([always, *(name for name in wanted if wanted[name])])
+
+
+class _HtmlWriter:
     def __init__(self, anchors: dict[str, str]) -> None:
         self.anchors = anchors
 
@@ -125,24 +130,24 @@ class _Writer:
         return f"<section{target}><{heading}>{title}</{heading}>\n{body}</section>"
 
     def table(self, table: Table) -> str:
-        aligns, turned = tables.alignment(table), tables.turned_headers(table)
+        aligns = table.alignment
+
+        def heading(cell: Inline, align: str, turned: bool) -> str:
+            classes = _classes(align, turned=turned)
+            return f'<th scope="col" class="{classes}"><span>{self.inline(cell)}</span></th>'
+
+        def datum(cell: Inline, align: str) -> str:
+            classes = _classes(align, prose=len(plain(cell)) > 32)
+            return f'<td class="{classes}">{self.inline(cell)}</td>'
 
         def row(cells: Sequence[Inline]) -> str:
-            parts = (
-                f'<td class="{align}{" prose" * (len(plain(cell)) > 32)}">{self.inline(cell)}</td>'
-                for cell, align in zip(cells, aligns, strict=True)
-            )
-            return f"<tr>{''.join(parts)}</tr>\n"
+            return f"<tr>{''.join(starmap(datum, zip(cells, aligns, strict=True)))}</tr>\n"
 
-        header = "".join(
-            f'<th scope="col" class="{align}{" turned" * turn}">'
-            f"<span>{self.inline(cell)}</span></th>"
-            for cell, align, turn in zip(table.header, aligns, turned, strict=True)
-        )
+        header = "".join(map(heading, table.header, aligns, tables.turned_headers(table)))
         footer = f"<tfoot>{row(table.footer)}</tfoot>" if table.footer else ""
-        kind = " matrix" * (len(aligns) > 8) + " long" * (len(table.rows) > 20)
+        classes = _classes("table", matrix=len(aligns) > 8, long=len(table.rows) > 20)
         return (
-            f'<div class="table{kind}" style="--columns: {len(aligns)}">'
+            f'<div class="{classes}" style="--columns: {len(aligns)}">'
             f"<table><thead><tr>{header}</tr></thead>\n"
             f"<tbody>{''.join(map(row, table.rows))}</tbody>{footer}</table></div>"
         )

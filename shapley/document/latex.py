@@ -36,12 +36,13 @@ _HEADINGS = ("section", "subsection", "subsubsection")
 _RAGGED = {"l": r"\raggedright", "c": r"\centering", "r": r"\raggedleft"}
 # Font sizes for a table, each with how many of its ems a line holds and the room between columns.
 _SIZES = ((r"\normalsize", 48, 1.2), (r"\small", 52, 0.8), (r"\footnotesize", 56, 0.4))
+_WIDEST_GAP = 1.2
 _NARROWEST_PROSE = 9
 _UNBROKEN_ROWS = 20
 
 
 def render(title: str, blocks: Sequence[Block]) -> str:
-    content = _Writer(anchor_names(blocks)).blocks(blocks, level=0, share=1)
+    content = _LatexWriter(anchor_names(blocks)).blocks(blocks, level=0, share=1)
     body = f"\\heading{{{tex.escape(title)}}}\n\n{content}"
     colours = (rf"\definecolor{{{name}}}{{HTML}}{{{code}}}" for name, code in PALETTE.items())
     preamble = [asset("preamble.tex"), *colours, *tex.declarations(body)]
@@ -57,7 +58,7 @@ def _runs_long(block: Block) -> bool:
     )
 
 
-class _Writer:
+class _LatexWriter:
     def __init__(self, anchors: dict[str, str]) -> None:
         self.anchors = anchors
 
@@ -126,31 +127,27 @@ class _Writer:
         turned = tables.turned_headers(table)
         heads = [1 if up else ems(plain(c)) for c, up in zip(table.header, turned, strict=True)]
         widths = list(map(max, heads, tables.body_widths(table)))
-        fitting = (s for s in _SIZES if sum(widths) + s[2] * len(widths) <= s[1] * share)
-        size, line, gap = next(fitting, _SIZES[-1])
-        gap = min(max(gap, (line * share - sum(widths)) / len(widths) - 0.01), _SIZES[0][2])
-        aligns = tables.alignment(table)
+        size, room, gap = _font_size(widths, share)
+        aligns = table.alignment
         header = [
             rf"\turned{{{text}}}" if up else text
             for text, up in zip(map(self.inline, table.header), turned, strict=True)
         ]
-        body = [list(map(self.inline, row)) for row in table.rows]
-        footer = [list(map(self.inline, table.footer))] if table.footer else []
-        for panel in _panels(widths, gap, line * share):
-            limit = _widest([widths[k] for k in panel], line * share - gap * len(panel))
+        body = [list(map(self.inline, row)) for row in table.body]
+        for panel in _panels(widths, gap, room):
+            limit = _widest([widths[k] for k in panel], room - gap * len(panel))
             columns = "".join(
                 rf">{{{_RAGGED[aligns[k]]}\arraybackslash}}p{{{limit:.1f}em}}"
                 if widths[k] > limit
                 else aligns[k]
                 for k in panel
             )
-            top, *rows = (
-                " & ".join(r[k] for k in panel) + r" \\" for r in [header, *body, *footer]
-            )
-            if footer:
+            top, *rows = (" & ".join(r[k] for k in panel) + r" \\" for r in [header, *body])
+            if table.footer:
                 rows.insert(-1, r"\midrule")
             long = _runs_long(table)
-            lines = [f"{{@{{}}{columns}@{{}}}}", r"\toprule", top, r"\midrule" + r"\endhead" * long]
+            rule = r"\midrule\endhead" if long else r"\midrule"
+            lines = ["{@{}" + columns + "@{}}", r"\toprule", top, rule]
             grid = _environment("longtable" if long else "tabular", [*lines, *rows, r"\bottomrule"])
             setting = rf"{size}\setlength{{\tabcolsep}}{{{gap / 2:.2f}em}}"
             yield f"{{{setting}\n{grid}}}" if long else f"\\fitted{{{setting}%\n{grid}}}"
@@ -158,6 +155,15 @@ class _Writer:
 
 def _environment(name: str, lines: Sequence[str]) -> str:
     return "\n".join([rf"\begin{{{name}}}", *lines, rf"\end{{{name}}}"])
+
+
+def _font_size(widths: Sequence[float], share: float) -> tuple[str, float, float]:
+    """The largest size that fits, or else the smallest; the ems in a line; the gap of columns."""
+    for size, line, least_gap in _SIZES:  # noqa: B007
+        if sum(widths) + least_gap * len(widths) <= line * share:
+            break
+    spare = (line * share - sum(widths)) / len(widths) - 0.01
+    return size, line * share, min(max(least_gap, spare), _WIDEST_GAP)
 
 
 def _panels(widths: Sequence[float], gap: float, line: float) -> list[list[int]]:

@@ -63,7 +63,8 @@ def _name(figure: Lattice, mask: int, room: float) -> list[str]:
 
 
 def _figures(node: Node) -> tuple[str, str]:
-    return f"worth {brief(node.worth)}", f"{'delete ' * node.deleted}α = {brief(node.dividend)}"
+    dividend = f"α = {brief(node.dividend)}"
+    return f"worth {brief(node.worth)}", f"delete {dividend}" if node.deleted else dividend
 
 
 def _node(node: Node, name: list[str], frame: _Frame) -> Iterator[Shape]:

@@ -4,7 +4,7 @@ from html import escape
 
 from shapley.document.formula import Formula
 from shapley.document.text import printable
-from shapley.document.typesetting import Atom, Group, terms
+from shapley.document.typesetting import Element, Group, terms
 
 _GROUPS = {
     "subscript": "<msub>{}{}</msub>",
@@ -24,11 +24,11 @@ _TOKENS = {
 
 def render(formula: Formula) -> str:
     """One element a term, because browsers do not break a line inside one."""
-    return "<wbr>".join(f"<math>{''.join(map(_atom, term))}</math>" for term in terms(formula))
+    return "<wbr>".join(f"<math>{''.join(map(_element, term))}</math>" for term in terms(formula))
 
 
-def _atom(atom: Atom) -> str:
-    if isinstance(atom, Group):
-        parts = (f"<mrow>{''.join(map(_atom, part))}</mrow>" for part in atom.parts)
-        return _GROUPS[atom.kind].format(*parts)
-    return _TOKENS[atom.kind].format(escape(printable(atom.text)))
+def _element(element: Element) -> str:
+    if isinstance(element, Group):
+        parts = (f"<mrow>{''.join(map(_element, part))}</mrow>" for part in element.parts)
+        return _GROUPS[element.kind].format(*parts)
+    return _TOKENS[element.kind].format(escape(printable(element.text)))

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from shapley.document.formula import Formula
 
-Part = TypeVar("Part")
+T = TypeVar("T")
 Tone: TypeAlias = Literal["strong", "good", "bad", "unsure", "quiet"]
 
 
@@ -65,6 +65,16 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[Inline]]
     align: str = "l"
     footer: Sequence[Inline] = ()
+
+    @property
+    def alignment(self) -> str:
+        """One letter for every column."""
+        return self.align.ljust(len(self.header), self.align[-1])[: len(self.header)]
+
+    @property
+    def body(self) -> Sequence[Sequence[Inline]]:
+        """All that is under the header."""
+        return [*self.rows, self.footer] if self.footer else self.rows
 
 
 class Waterfall(NamedTuple):
@@ -147,13 +157,15 @@ def anchor_names(blocks: Sequence[Block]) -> dict[str, str]:
     return {anchor: f"part-{k}" for k, anchor in enumerate(dict.fromkeys(found), start=1)}
 
 
-def joined(parts: Sequence[Part], between: str = ", ", last: str = "") -> list[Part | str]:
+def joined(parts: Sequence[T], between: str = ", ", last: str = "") -> list[T | str]:
     """Like `str.join`, for parts that are not all text.
 
     >>> joined([1, 2, 3], last=" and ")
     [1, ', ', 2, ' and ', 3]
     """
-    found = [piece for part in parts for piece in (between, part)][1:]
+    found: list[T | str] = []
+    for part in parts:
+        found += [between, part] if found else [part]
     if last and len(parts) > 1:
         found[-2] = last
     return found

@@ -32,7 +32,7 @@ def _shape(shape: Shape) -> str:
                 f'stroke-width="{thickness}"/>'
             )
         case Label(x, y, text, align, colour, size, bold):
-            weight = ' font-weight="bold"' * bold
+            weight = ' font-weight="bold"' if bold else ""
             return (
                 f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{_ANCHORS[align]}" font-size="{size}" '
                 f'fill="#{PALETTE[colour]}"{weight}>{escape(text)}</text>'

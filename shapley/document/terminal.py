@@ -1,8 +1,7 @@
 """Documents as terminal text."""
 
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import assert_never
 
@@ -36,23 +35,24 @@ _STYLE = re.compile("\x1b\\[[0-9;]*m")
 _GLUE = "\0"  # A space at which a line must not break. `printable` keeps it out of users' text.
 _SHORT_FORMULA = 72  # One of this length moves to the next line whole.
 _BAR_CELLS = 40
+_BARS = {"gain": ("█", "good"), "loss": ("░", "bad"), "level": ("▒", "quiet")}
 
 
 def render(title: str, blocks: Sequence[Block], *, colour: bool = False) -> str:
-    lines = _Writer(colour).blocks([Section(title, blocks)], "", top=True)
+    lines = _TextWriter(colour).blocks([Section(title, blocks)], "", top=True)
     return "\n".join(lines).replace(_GLUE, " ")
 
 
 def plain(content: Inline) -> str:
     """A line of a document without any styling."""
-    return _Writer(colour=False).inline(content).replace(_GLUE, " ")
+    return _TextWriter(colour=False).inline(content).replace(_GLUE, " ")
 
 
 def _formula(formula: f.Formula) -> str:
     match formula:
         case f.Number(value):
             return readable(value)
-        case f.Symbol(text) | f.Name(text) | f.Operator(text):
+        case f.Letter(text) | f.Name(text) | f.Operator(text):
             return printable(text)
         case f.Subscript(base, below):
             return f"{_formula(base)}_{_formula(below)}".replace(" ", _GLUE)
@@ -60,26 +60,43 @@ def _formula(formula: f.Formula) -> str:
             return f"[{_formula(term)}]"
         case f.Expression(expression):
             return printable(str(expression))
-        case f.Row(parts):
-            texts = list(map(_formula, parts))
-            text = "".join(texts[:1])
-            for k, (before, after) in enumerate(pairwise(texts)):
-                call = after == "(" and not isinstance(parts[k], f.Operator | f.Number)
-                tight = call or before in ("(", "|") or after in (")", ",", "|")
-                space = " " if after in f.JOINTS or before == "," else _GLUE
-                text += after if tight or (k == 0 and before == "−") else space + after
-            return text
+        case f.Juxtaposition(parts):
+            return _side_by_side(parts)
     assert_never(formula)
 
 
+def _side_by_side(parts: Sequence[f.Formula]) -> str:
+    """The parts, spaced as by hand. A line may break only before a sign or after a comma."""
+    texts = list(map(_formula, parts))
+    line = texts[0] if texts else ""
+    for k, (before, after) in enumerate(pairwise(texts)):
+        is_call = after == "(" and not isinstance(parts[k], f.Operator | f.Number)
+        is_negation = k == 0 and before == "−"
+        if is_call or is_negation or before in ("(", "|") or after in (")", ",", "|"):
+            line += after
+        elif after in f.JOINTS or before == ",":
+            line += " " + after
+        else:
+            line += _GLUE + after
+    return line
+
+
 def _width(text: str) -> int:
+    """How many columns of a terminal the text fills."""
     text = _STYLE.sub("", text)
     if text.isascii():
         return len(text)
-    return sum(
-        0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
-        for c in text
-    )
+    from rich.cells import cell_len  # Most output is ASCII, and need not wait for this.
+
+    return cell_len(text.replace(_GLUE, " "))
+
+
+def _apart(groups: Iterable[Iterable[str]]) -> Iterator[str]:
+    """The lines of all the groups that have any, with a blank line between groups."""
+    for k, lines in enumerate(filter(None, map(list, groups))):
+        if k > 0:
+            yield ""
+        yield from lines
 
 
 def _numbered(table: Table) -> tuple[Table, list[Inline]]:
@@ -94,7 +111,7 @@ def _numbered(table: Table) -> tuple[Table, list[Inline]]:
     return table._replace(header=[first, *numbers]), [*joined(key, "   ")]
 
 
-class _Writer:
+class _TextWriter:
     def __init__(self, colour: bool) -> None:
         self.colour = colour
 
@@ -115,9 +132,7 @@ class _Writer:
         return text.replace(" ", _GLUE) if len(text) <= _SHORT_FORMULA else text
 
     def blocks(self, blocks: Sequence[Block], indent: str, top: bool = False) -> Iterator[str]:
-        parts = [lines for block in blocks if (lines := list(self.block(block, indent, top)))]
-        for k, lines in enumerate(parts):
-            yield from [""] * (k > 0) + lines
+        return _apart(self.block(block, indent, top) for block in blocks)
 
     def block(self, block: Block, indent: str, top: bool) -> Iterator[str]:
         match block:
@@ -139,13 +154,13 @@ class _Writer:
                     yield from ("", *self.wrapped(key, indent + "  ", indent + "  "))
             case Section(title, blocks, _, detail) if not detail:
                 yield indent + self.styled(self.inline(title), "strong")
-                yield from [""] * top
+                if top:
+                    yield ""
                 yield from self.blocks(blocks, indent if top else indent + "  ")
             case Steps(sections):
                 # Blank lines go between the steps only, so that each reads as one paragraph.
-                for k, section in enumerate(sections):
-                    yield from [""] * (k > 0)
-                    yield from filter(None, self.block(section, indent, top=False))
+                steps = (self.block(section, indent, top=False) for section in sections)
+                yield from _apart(filter(None, lines) for lines in steps)
             case Columns(columns):
                 yield from self.blocks([part for column in columns for part in column], indent)
             case Waterfall():
@@ -172,16 +187,16 @@ class _Writer:
         margin = max(map(_width, names))
         for bar, name in zip(bars, names, strict=True):
             left, right = (round(x * _BAR_CELLS) for x in (bar.left, bar.right))
-            fill, tone = {"gain": ("█", "good"), "loss": ("░", "bad")}.get(bar.kind, ("▒", "quiet"))
+            fill, tone = _BARS[bar.kind]
             drawn = " " * left + self.styled(fill * (right - left) or "▏", tone)
             yield f"{name}{' ' * (margin - _width(name))}  {drawn} {bar.amount}"
 
     def table(self, table: Table) -> Iterator[str]:
-        rows = [table.header, *table.rows, *([table.footer] if table.footer else [])]
+        rows = [table.header, *table.body]
         sizes = [[_width(plain(cell)) for cell in row] for row in rows]
         widths = [max(column) for column in zip(*sizes, strict=True)]
         rule = self.styled("  ".join("─" * width for width in widths), "quiet")
-        aligns = table.align.ljust(len(widths), table.align[-1])
+        aligns = table.alignment
         for k, row in enumerate(rows):
             if k == 1 or (table.footer and k == len(rows) - 1):
                 yield rule

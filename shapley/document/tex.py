@@ -5,7 +5,7 @@ import unicodedata
 
 from shapley.document.formula import Formula
 from shapley.document.text import printable, shortened
-from shapley.document.typesetting import Atom, Group, terms
+from shapley.document.typesetting import Element, Group, terms
 
 _GREEK = (
     "α alpha β beta γ gamma δ delta ε varepsilon ζ zeta η eta θ theta ι iota κ kappa λ lambda "
@@ -88,17 +88,17 @@ def declarations(source: str) -> list[str]:
 
 
 def math(formula: Formula) -> str:
-    return "$" + "\\allowbreak\n".join(map(_atoms, terms(formula))) + "{}$"
+    return "$" + "\\allowbreak\n".join(map(_elements, terms(formula))) + "{}$"
 
 
-def _atoms(atoms: list[Atom]) -> str:
-    return "".join(map(_atom, atoms))
+def _elements(elements: list[Element]) -> str:
+    return "".join(map(_element, elements))
 
 
-def _atom(atom: Atom) -> str:
-    if isinstance(atom, Group):
-        return _GROUPS[atom.kind].format(*map(_atoms, atom.parts))
-    kind, text = atom
+def _element(element: Element) -> str:
+    if isinstance(element, Group):
+        return _GROUPS[element.kind].format(*map(_elements, element.parts))
+    kind, text = element
     if kind == "gap":
         return r"\,"
     if kind != "name" and (text in _MATH or re.fullmatch(r"[A-Za-z+=<>()|,/!]|[0-9.]+", text)):

@@ -29,7 +29,8 @@ def _shape(shape: Shape) -> str:
             style = f"{stroke}, line width={thickness * _POINTS:.1f}pt"
             return rf"\draw[{style}] ({x1:.1f},{y1:.1f}) -- ({x2:.1f},{y2:.1f});"
         case Label(x, y, text, align, colour, size, bold):
-            font = rf"\fontsize{{{size * _POINTS:.1f}}}{{0}}\selectfont" + r"\bfseries" * bold
+            font = rf"\fontsize{{{size * _POINTS:.1f}}}{{0}}\selectfont"
+            font += r"\bfseries" if bold else ""
             style = f"anchor={_ANCHORS[align]}, text={colour}"
             return rf"\node[{style}] at ({x:.1f},{y:.1f}) {{{font} {escape(text)}}};"
     assert_never(shape)

@@ -13,6 +13,7 @@ from shapley.representations.voting import Voting
 from shapley.spelling import require_clear_names
 
 _FORMS = ("worths", "dividends", "voting")
+_BASELINE_HINT = '; a baseline is the entry for the empty coalition, ""'
 
 
 def game_from_json(data: Any) -> Game:
@@ -73,7 +74,7 @@ def _more_keys(form: str, content: Any) -> list[str]:
 def _require_known(fields: dict[str, Any], known: list[str], owner: str) -> None:
     """A key that is passed over may be one that its author counted on."""
     if unknown := [key for key in fields if key not in known]:
-        hint = '; a baseline is the entry for the empty coalition, ""' * ("baseline" in unknown)
+        hint = _BASELINE_HINT if "baseline" in unknown else ""
         raise InputError(
             f"{owner} cannot have {', '.join(map(quoted, unknown[:5]))}: "
             f"its keys are {', '.join(map(quoted, known))}{hint}"

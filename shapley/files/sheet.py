@@ -47,9 +47,9 @@ class Sheet:
     def is_blank(self, position: int) -> bool:
         return not any(row[position].strip() for row in self._rows())
 
-    def read(self, positions: Sequence[int]) -> list["Cells"]:
+    def read(self, positions: Sequence[int]) -> list["PackedTexts"]:
         """The columns at these positions. Blank rows are skipped."""
-        columns, rows = [Cells() for _ in positions], self._rows()
+        columns, rows = [PackedTexts() for _ in positions], self._rows()
         while batch := list(zip(*islice(rows, _BATCH), strict=True)):
             for column, position in zip(columns, positions, strict=True):
                 column.extend(batch[position])
@@ -87,7 +87,7 @@ class Sheet:
         )
 
 
-class Cells:
+class PackedTexts:
     """A column's texts, packed into long strings: a short string alone costs fifty bytes."""
 
     def __init__(self) -> None:
@@ -147,9 +147,9 @@ def _header(text: str, wanted: Sequence[str]) -> _Header:
         likeliest = max(chain(*tops.values()), key=_filled, default=None)
         if likeliest is None or not likeliest.names:
             raise InputError("the file is empty, or does not start as a table does")
+        another = " and another column" if len(wanted) == 1 else ""
         raise InputError(
-            f"found no header with {' and '.join(map(quoted, wanted))}"
-            f"{' and another column' * (len(wanted) == 1)}; "
+            f"found no header with {' and '.join(map(quoted, wanted))}{another}; "
             f"line {likeliest.line} has {_listed(likeliest.names)}"
         )
     header = max(found, key=_filled)

@@ -100,9 +100,9 @@ class Dense(Representation):
                 raise InputError("a number is masked, and so is missing")
             worths = list(map(exact, worths))
             kinds = set(map(type, worths))
-        return (kinds <= {int, Fraction} and _over_one_denominator(worths)) or Dense(
-            np.fromiter(worths, dtype=object, count=len(worths))
-        )
+        if kinds <= {int, Fraction} and (table := _over_one_denominator(worths)):
+            return table
+        return Dense(np.fromiter(worths, dtype=object, count=len(worths)))
 
     @property
     def table(self) -> "Dense":

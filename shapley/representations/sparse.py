@@ -61,15 +61,12 @@ class Sparse(Representation):
     def face(self, present: int, absent: int) -> "Sparse":
         n, terms = self.n, [(c, d) for c, d in self.terms.items() if not c & absent]
         for k in sorted(bits(present | absent), reverse=True):
-            low = (1 << k) - 1
-            n, terms = n - 1, [(c & low | c >> 1 & ~low, d) for c, d in terms]
+            n, terms = n - 1, [(_without_bit(c, 1 << k), d) for c, d in terms]
         return Sparse.of(n, terms) if present else Sparse(n, dict(terms))
 
     def marginals(self, bit: int) -> "Sparse":
-        low = bit - 1
-        return Sparse(
-            self.n - 1, {c & low | c >> 1 & ~low: d for c, d in self.terms.items() if c & bit}
-        )
+        terms = {_without_bit(c, bit): d for c, d in self.terms.items() if c & bit}
+        return Sparse(self.n - 1, terms)
 
     def moved(self, positions: Sequence[int]) -> "Sparse":
         return Sparse(
@@ -99,6 +96,12 @@ class Sparse(Representation):
                 for k in bits(carrier):
                     payoffs[k] += extra
         return [payoff + shared for payoff in payoffs]
+
+
+def _without_bit(mask: int, bit: int) -> int:
+    """The mask once this player has left the game, and the later players have moved down."""
+    earlier = bit - 1
+    return (mask & earlier) | ((mask >> 1) & ~earlier)
 
 
 def _binomial_sum(m: int, weights: Sequence[int]) -> int:

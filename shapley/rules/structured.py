@@ -54,9 +54,8 @@ def _for_players(v: Game, by_name: Mapping[str, T], what: str) -> list[T]:
 def weighted_shapley(weights: Mapping[Any, Any]) -> Rule:
     """The rule that splits each dividend in proportion to these positive weights."""
     by_player = by_label(weights, "the weights")
-    weight = dict(
-        zip(map(str, by_player), map(constant, unmasked([*by_player.values()])), strict=True)
-    )
+    numbers = unmasked(list(by_player.values()))
+    weight = {str(i): constant(number) for i, number in zip(by_player, numbers, strict=True)}
     if any(w <= 0 for w in weight.values()):
         raise InputError("the weights of a weighted Shapley value must be positive")
     return Rule(lambda v: _by_weights(v, _for_players(v, weight, "weight"))).named(

@@ -38,6 +38,11 @@ def test_wide_characters_keep_columns_straight():
     assert text.splitlines()[-2:] == ["  狮子  1", "  wąsy  2"]
 
 
+def test_a_vowel_sign_takes_no_column():
+    text = Document("", [Table(["name", "x"], [["สิงโต", "1"]])]).text()
+    assert text.splitlines()[-1] == "  สิงโต  1"
+
+
 def test_details_are_left_out():
     assert (
         Document("Title", [Section("More", [Paragraph("x")], detail=True)]).text().strip()
