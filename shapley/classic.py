@@ -11,7 +11,16 @@ from shapley.players import Player
 
 
 def glove(left: Iterable[Player], right: Iterable[Player]) -> Game:
-    """Each player owns one glove, and a coalition is worth the pairs that it can make."""
+    """The glove market: each player owns one glove, and a coalition is worth the pairs it makes.
+
+    Args:
+        left: The players who own a left glove.
+        right: The players who own a right glove.
+
+    >>> v = glove(["ann"], ["bob", "cy"])
+    >>> print(v("ann+bob"), v("bob+cy"))
+    1 0
+    """
     left, right = list(left), list(right)
     return Game.from_function(
         left + right, lambda S: min(len(S.intersection(left)), len(S.intersection(right)))
@@ -19,13 +28,29 @@ def glove(left: Iterable[Player], right: Iterable[Player]) -> Game:
 
 
 def airport(costs: Amounts) -> Game:
-    """A coalition pays for the longest runway that one of its members needs."""
+    """The airport game: a coalition pays for the longest runway that one of its members needs.
+
+    Args:
+        costs: The cost of each player's runway: by name, or a list for the players 1 to n.
+
+    >>> airport({"small": 12, "medium": 18, "large": 30})("small+medium")
+    Fraction(18, 1)
+    """
     cost = by_player(costs, "costs")
     return Game.from_function(cost, lambda S: max((cost[i] for i in S), default=0))
 
 
 def bankruptcy(estate: Any, claims: Amounts) -> Game:
-    """A coalition gets what is left of the estate once all other claims are paid in full."""
+    """The bankruptcy game: a coalition gets what is left once all the others are paid in full.
+
+    Args:
+        estate: What there is to divide, from 0 to the sum of the claims.
+        claims: What each player is owed: by name, or a list for the players 1 to n.
+
+    >>> v = bankruptcy(200, [100, 200, 300])
+    >>> print(v([2, 3]), v([1, 2]))
+    100 0
+    """
     claim, left = by_player(claims, "claims"), exact(estate)
     shortfall = sum(claim.values()) - left
     if left < 0 or shortfall < 0:
@@ -34,17 +59,41 @@ def bankruptcy(estate: Any, claims: Amounts) -> Game:
 
 
 def weighted_voting(quota: Any, weights: Amounts, players: Iterable[Player] | None = None) -> Game:
-    """A coalition is worth 1 if its weights reach the quota. No table is built.
+    """A weighted vote: a coalition is worth 1 if its weights reach the quota, and otherwise 0.
 
-    The quota is a number of votes, in the unit of the weights. It is not a share of them.
+    No table of worths is built, so there may be hundreds of players.
+
+    Args:
+        quota: The weight that wins, in the unit of the weights. It is not a share of their sum.
+        weights: Each player's votes: by name, or a list in the order of the players.
+        players: The players in order. By default, the names in `weights`, or else 1 to n.
+
+    >>> v = weighted_voting(3, {"a": 2, "b": 1, "c": 1})
+    >>> print(v("a+b"), v("b+c"))
+    1 0
     """
     return Game(*by_vote(quota, weights, players))
 
 
 def lion() -> Game:
-    """How dangerous a black box finds a lion (Oskar Skibski, "Czarna skrzynka", Delta)."""
+    """How dangerous a black box finds a lion, as the features of the animal become known.
+
+    The numbers are from Oskar Skibski, "Czarna skrzynka", Delta.
+
+    >>> v = lion()
+    >>> print(v.baseline, v("colour"), v("colour+ears+whiskers"))
+    20 50 100
+    """
     worths = [20, 50, 10, 80, 40, 90, 60, 100]
     return Game.from_array(worths, ["colour", "ears", "whiskers"], order="size")
+
+
+# `shapley list` shows the docstrings of the examples.
+
+
+def _lion() -> Game:
+    """How dangerous a black box finds a lion (Oskar Skibski, "Czarna skrzynka", Delta)."""
+    return lion()
 
 
 def _glove() -> Game:
@@ -79,7 +128,7 @@ def _electoral_college() -> Game:
 
 
 EXAMPLES: Mapping[str, Callable[[], Game]] = {
-    "lion": lion,
+    "lion": _lion,
     "glove": _glove,
     "airport": _airport,
     "talmud": _talmud,

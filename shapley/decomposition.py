@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Dividends(Mapping[Any, Worth], Explained):
-    """The Harsanyi dividend of every coalition. That of the empty one is the baseline."""
+    """The Harsanyi dividends of `game`, as a mapping by coalition. See `dividends`."""
 
     def __init__(self, game: Game) -> None:
         self.players = game.players
@@ -34,6 +34,7 @@ class Dividends(Mapping[Any, Worth], Explained):
             self._unit = Fraction(2) ** self._lowest / table.denominator
 
     def at(self, mask: int) -> Worth:
+        """The dividend of the coalition with this bit mask."""
         if self._terms is not None:
             return self._terms.get(mask, Fraction(0))
         whole = sum(layer.item(mask) * 2 ** (e - self._lowest) for e, layer in self._layers.items())
@@ -74,14 +75,20 @@ class Dividends(Mapping[Any, Worth], Explained):
 
     @property
     def complexity(self) -> int:
+        """How many of the dividends are not 0."""
         return len(self.carriers())
 
     def nonzero(self) -> dict[Coalition, Worth]:
-        """The terms of the decomposition, smaller carriers first."""
+        """The dividends that are not 0, by coalition, smaller coalitions first.
+
+        >>> dividends(Game.from_array([0, 4, 0, 4])).nonzero()
+        {frozenset({1}): Fraction(4, 1)}
+        """
         members = self._game.roster.members
         return {frozenset(members(m)): self.at(m) for m in sorted(self.carriers(), key=size_key)}
 
     def to_json(self) -> dict[str, Any]:
+        """What `shapley dividends --json` prints, which is also a game file."""
         name = self._game.roster.name
         listed = {name(m): exact_text(self.at(m)) for m in sorted(self.carriers(), key=size_key)}
         return {"players": list(self.players), "dividends": listed, "complexity": len(listed)}
@@ -94,14 +101,24 @@ class Dividends(Mapping[Any, Worth], Explained):
 
 
 def dividends(v: Game) -> Dividends:
-    """The α_S with v = Σ α_S u_S. `Game.from_dividends` is the inverse.
+    """The Harsanyi dividends of the game `v`: the unique α_S with v = Σ α_S u_S.
 
-    >>> dividends(Game.from_array([0, 1, 2, 10]))[1, 2]
+    A coalition's dividend is its worth less the dividends of all the coalitions inside it. That of
+    the empty one is the baseline. The result is a mapping by coalition, and `Game.from_dividends`
+    turns it back into the game.
+
+    >>> dividends(Game.from_array([0, 1, 2, 10], ["a", "b"]))["a", "b"]
     Fraction(7, 1)
     """
     return Dividends(v)
 
 
 def complexity(v: Game) -> int:
-    """How many of the game's dividends are not 0: the measure of Young's induction."""
+    """How many dividends of the game `v` are not 0. Young's induction is on this number.
+
+    A baseline other than 0 counts as one of them.
+
+    >>> complexity(Game.from_array([0, 1, 2, 3])), complexity(Game.from_array([0, 1, 2, 10]))
+    (2, 3)
+    """
     return Dividends(v).complexity

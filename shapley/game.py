@@ -24,11 +24,17 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Game(Explained):
-    """A cooperative game with transferable utility. Build one with a `from_...` method.
+    """A cooperative game with transferable utility: a worth v(S) for each coalition S of players.
+
+    Build one with a `from_...` method. A game is immutable and its worths are exact. Games with the
+    same players add and subtract, and a game can be multiplied or divided by a number.
+
+    Players are names or whole numbers. Wherever a method takes a coalition, give any iterable of
+    players, a single player, or a text such as "a+b".
 
     >>> v = Game.from_mapping({(): 1, ("a",): 2, ("b",): 3, ("a", "b"): 10})
-    >>> v.players, v(["b", "a"]), v.marginal("a", ["b"])
-    (('a', 'b'), Fraction(10, 1), Fraction(7, 1))
+    >>> print(v("a"), v(["b", "a"]), (2 * v)("a+b"))
+    2 10 20
     """
 
     roster: Roster
@@ -40,7 +46,15 @@ class Game(Explained):
     def from_mapping(
         worths: Mapping[Any, Any], players: Iterable[Player] | int | None = None
     ) -> "Game":
-        """From the worth of every coalition. Only the empty one may be left out, as 0."""
+        """The game with a given worth for every coalition.
+
+        Args:
+            worths: The worth by coalition. Only the empty one may be left out, and is then 0.
+            players: The players in order, or n for 1 to n. By default, those that `worths` names.
+
+        >>> Game.from_mapping({"a": 1, "b": "1/3", "a+b": 2})("b")
+        Fraction(1, 3)
+        """
         given = by_label(worths, "the worths")
         return Game(*listing.by_coalition(list(given), list(given.values()), players))
 
@@ -50,9 +64,16 @@ class Game(Explained):
         players: Iterable[Player] | int | None = None,
         order: Literal["binary", "size"] = "binary",
     ) -> "Game":
-        """From 2^n worths, or 2^n − 1 without the empty coalition.
+        """The game with these worths, in a fixed order of the coalitions.
 
-        In binary order player i is bit i; size order is by size, then lexicographic.
+        Args:
+            worths: 2^n numbers, or 2^n − 1 without the empty coalition.
+            players: The players in order. By default, 1 to n.
+            order: "binary" is ∅, a, b, a+b, c, a+c, …: each player is one bit of the position.
+                "size" is ∅, a, b, c, a+b, a+c, …: by size, then lexicographic.
+
+        >>> Game.from_array([1, 2, 3, 4, 5, 6, 9], ["a", "b", "c"], order="size")("a+c")
+        Fraction(5, 1)
         """
         return Game(*listing.in_order(worths, players, order))
 
@@ -60,7 +81,15 @@ class Game(Explained):
     def from_function(
         players: Iterable[Player] | int, worth: Callable[[frozenset[Any]], Any]
     ) -> "Game":
-        """From a function of frozensets, called once for each coalition."""
+        """The game whose worths a function computes.
+
+        Args:
+            players: The players in order, or n for 1 to n.
+            worth: Is called once for each coalition, which it gets as a frozenset.
+
+        >>> Game.from_function(3, lambda S: len(S) ** 2)([1, 3])
+        Fraction(4, 1)
+        """
         roster = Roster.of(players)
         return Game(roster, Dense.of(list(map(worth, roster.coalitions()))))
 
@@ -68,7 +97,15 @@ class Game(Explained):
     def from_dividends(
         dividends: Mapping[Any, Any], players: Iterable[Player] | int | None = None
     ) -> "Game":
-        """The game Σ α_S u_S. It needs no table, so it may have thousands of players."""
+        """The game Σ α_S u_S. It needs no table, so it may have thousands of players.
+
+        Args:
+            dividends: The dividend α_S by coalition. Those left out are 0.
+            players: The players in order, or n for 1 to n. By default, those that are named.
+
+        >>> Game.from_dividends({"a": 1, "a+b": 6})("a+b")
+        Fraction(7, 1)
+        """
         given = by_label(dividends, "the dividends")
         if players is None and isinstance(dividends, Mapping):
             players = getattr(dividends, "players", None)
@@ -77,7 +114,15 @@ class Game(Explained):
 
     @staticmethod
     def from_file(path: str | PathLike[str]) -> "Game":
-        """From a CSV or JSON game file."""
+        """The game in the CSV or JSON file at `path`. docs/files.md describes both formats.
+
+        >>> from pathlib import Path
+        >>> from tempfile import TemporaryDirectory
+        >>> with TemporaryDirectory() as folder:
+        ...     _ = Path(folder, "game.json").write_text('{"dividends": {"a": 1, "a+b": 6}}')
+        ...     Game.from_file(Path(folder, "game.json"))("a+b")
+        Fraction(7, 1)
+        """
         from shapley.files.games import read_game
 
         return read_game(path)
@@ -89,59 +134,119 @@ class Game(Explained):
         background: Any,
         players: Iterable[Player] | None = None,
     ) -> "Game":
-        """The interventional game: the mean prediction, with absent features from `background`."""
+        """The interventional game of one prediction, as shap computes it from a background set.
+
+        S is worth the mean prediction over the background rows, each with its features in S
+        replaced by those of the instance.
+
+        Args:
+            model: Takes many rows at once, and returns one number for each.
+            instance: The row to explain.
+            background: The rows that stand in for absent features: an array or a data frame.
+            players: The features' names. By default, the labels in the data, or else 1 to n.
+
+        >>> v = Game.from_model(lambda X: 8 * X[:, 0], [1, 1], [[0, 0], [1, 1]])
+        >>> print(*v.worths())
+        4 8 4 8
+        """
         from shapley.data.interventional import interventional_game
 
         return interventional_game(model, instance, background, players)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write a game file: CSV or JSON, by the file's ending."""
+        """Write the game to `path`, as .csv or .json, so that `from_file` reads the same game.
+
+        >>> from tempfile import TemporaryDirectory
+        >>> v = Game.from_array([0, 1, 2, 10], ["a", "b"])
+        >>> with TemporaryDirectory() as folder:
+        ...     v.save(f"{folder}/game.csv")
+        ...     Game.from_file(f"{folder}/game.csv") == v
+        True
+        """
         from shapley.files.games import write_game
 
         write_game(self, path)
 
     @property
     def players(self) -> tuple[Any, ...]:
+        """The players, in order.
+
+        >>> Game.from_array([0, 1, 2, 10]).players
+        (1, 2)
+        """
         return self.roster.players
 
     @property
     def baseline(self) -> Worth:
-        """The worth of the empty coalition."""
+        """The worth of the empty coalition, v(∅). Rules share out what the players add to it.
+
+        >>> Game.from_array([5, 6, 7, 10]).baseline
+        Fraction(5, 1)
+        """
         return self.representation.at(0)
 
     def __call__(self, coalition: Members) -> Worth:
+        """The worth of `coalition`."""
         return self.representation.at(self.roster.mask(coalition))
 
     def coalitions(self, *, without: Members = ()) -> Iterable[Coalition]:
-        """Every coalition that has none of the players `without`, in binary order."""
+        """Every coalition that has none of the players `without`, as frozensets in binary order.
+
+        >>> [sorted(S) for S in Game.from_function(3, len).coalitions(without=2)]
+        [[], [1], [3], [1, 3]]
+        """
         return self.roster.among(self.roster.everyone & ~self.roster.mask(without)).coalitions()
 
     def worths(self) -> list[Worth]:
-        """Every worth, in binary order."""
+        """Every worth, in the order of `coalitions()`.
+
+        >>> print(*Game.from_function(2, len).worths())
+        0 1 1 2
+        """
         limits.LISTED_PLAYERS.enforce(len(self.players))
         return list(self.representation.table.listed)
 
     def marginal(self, player: Player, coalition: Members) -> Worth:
-        """What `player` adds to `coalition`: v(S + i) − v(S − i)."""
+        """What `player` adds to `coalition`: v(S + i) − v(S − i). S may have the player already.
+
+        >>> Game.from_array([0, 1, 2, 10], ["a", "b"]).marginal("a", ["b"])
+        Fraction(8, 1)
+        """
         bit, mask = self.roster.mask((player,)), self.roster.mask(coalition)
         return self.representation.at(mask | bit) - self.representation.at(mask & ~bit)
 
     def marginals(self, player: Player) -> "Game":
-        """All of a player's marginal contributions, as the game S ↦ v(S + i) − v(S) of the rest."""
+        """All that `player` contributes, as the game S ↦ v(S + i) − v(S) of the other players.
+
+        >>> Game.from_array([0, 1, 2, 10], ["a", "b"]).marginals("a")
+        Game.from_mapping({(): 1, ('b',): 8}, players=['b'])
+        """
         bit = self.roster.mask((player,))
         rest = self.roster.among(self.roster.everyone ^ bit)
         return Game(rest, self.representation.marginals(bit))
 
     def restrict(self, coalition: Members) -> "Game":
-        """The subgame of `coalition`. The players keep their order."""
+        """The subgame of the players in `coalition`. They keep their order and their worths.
+
+        >>> Game.from_array([0, 1, 2, 10], ["a", "b"]).restrict(["a"])
+        Game.from_mapping({(): 0, ('a',): 1}, players=['a'])
+        """
         return self._face(0, self.roster.everyone & ~self.roster.mask(coalition))
 
     def without(self, coalition: Members) -> "Game":
-        """The subgame of the players outside `coalition`."""
+        """The subgame of the players outside `coalition`.
+
+        >>> Game.from_array([0, 1, 2, 10], ["a", "b"]).without(["a"])
+        Game.from_mapping({(): 0, ('b',): 2}, players=['b'])
+        """
         return self._face(0, self.roster.mask(coalition))
 
     def given(self, coalition: Members) -> "Game":
-        """The game S ↦ v(S ∪ coalition) of the players outside `coalition`."""
+        """The game S ↦ v(S ∪ coalition) of the players outside `coalition`.
+
+        >>> Game.from_array([0, 1, 2, 10], ["a", "b"]).given(["a"])
+        Game.from_mapping({(): 1, ('b',): 10}, players=['b'])
+        """
         return self._face(self.roster.mask(coalition), 0)
 
     def _face(self, present: int, absent: int) -> "Game":
@@ -149,19 +254,34 @@ class Game(Explained):
         return Game(rest, self.representation.face(present, absent))
 
     def permute(self, pi: Mapping[Any, Any]) -> "Game":
-        """The game πv with (πv)(πS) = v(S). Players that `pi` does not mention stay put."""
+        """The game πv with (πv)(πS) = v(S).
+
+        Args:
+            pi: Maps each player to the one who takes over that role. Those left out keep theirs.
+
+        >>> print(*Game.from_array([0, 1, 2, 10]).permute({1: 2, 2: 1}).worths())
+        0 2 1 10
+        """
         positions = [self.roster.index(pi.get(i, i)) for i in self.players]
         if len(set(positions)) < len(positions) or not set(pi) <= set(self.players):
             raise InputError(f"{quoted(dict(pi))} is not a permutation of the players")
         return Game(self.roster, self.representation.moved(positions))
 
     def shift(self, amount: Any) -> "Game":
-        """The game with `amount` added to every worth, the baseline included."""
+        """The game with `amount` added to every worth, the baseline included.
+
+        >>> print(*Game.from_array([0, 1, 2, 10]).shift(5).worths())
+        5 6 7 15
+        """
         constant = Sparse.of(len(self.players), [(0, exact(amount))])
         return Game(self.roster, self.representation.plus(constant)) if constant.terms else self
 
     def less_baseline(self) -> "Game":
-        """The game v − v(∅), of which classical theory speaks."""
+        """The game v − v(∅). Its empty coalition is worth 0, as classical theory assumes.
+
+        >>> print(*Game.from_array([5, 6, 7, 15]).less_baseline().worths())
+        0 1 2 10
+        """
         return self.shift(-self.baseline)
 
     def in_order_of(self, other: "Game") -> Representation:
@@ -240,6 +360,15 @@ def _literal(worth: Worth) -> object:
 
 
 def unanimity_game(players: Iterable[Player] | int, carrier: Members) -> Game:
-    """The game u_S: worth 1 on the supersets of the carrier S, and 0 elsewhere."""
+    """The game u_S: worth 1 to the coalitions that contain S, and 0 to the rest.
+
+    Args:
+        players: The players in order, or n for 1 to n.
+        carrier: The coalition S.
+
+    >>> u = unanimity_game(3, carrier=[1, 2])
+    >>> print(u([1, 2, 3]), u([1, 3]))
+    1 0
+    """
     roster = Roster.of(players)
     return Game(roster, Sparse(len(roster), {roster.mask(carrier): exact(1)}))

@@ -38,9 +38,15 @@ def in_player_order(returned: Any, v: Game) -> list[Any]:
 
 
 class Payoffs(Mapping[Any, Worth], Explained):
-    """An exact payoff for each player, on top of the game's `baseline`.
+    """What a rule pays: a mapping from each player to an exact amount, on top of a `baseline`.
 
-    The `amounts` are a mapping by player, or a sequence in the order of the players.
+    Args:
+        game: Gives the players and the baseline.
+        amounts: A mapping or a series by player, or a sequence in the order of the players.
+        title: The heading under which the payoffs are printed.
+
+    >>> Payoffs(Game.from_array([5, 6, 7, 10], ["a", "b"]), ["1/2", 4.5])
+    Payoffs({'a': 1/2, 'b': 9/2}, baseline=5)
     """
 
     def __init__(self, game: Game, amounts: Iterable[Any], title: str = "Payoffs") -> None:
@@ -66,6 +72,11 @@ class Payoffs(Mapping[Any, Worth], Explained):
         return f"Payoffs({{{listed}}}, baseline={exact_text(self.baseline)})"
 
     def to_json(self) -> dict[str, Any]:
+        """What `shapley value --json` prints. Numbers are strings, so that they stay exact.
+
+        >>> Payoffs(Game.from_array([0, 1]), ["1/3"]).to_json()
+        {'baseline': '0', 'payoffs': {'1': '1/3'}}
+        """
         payoffs = {str(player): exact_text(amount) for player, amount in self.items()}
         return {"baseline": exact_text(self.baseline), "payoffs": payoffs}
 

@@ -71,11 +71,22 @@ class Derivation(Explained):
 def derive(
     game: Game | None = None, *, players: int | None = None, progress: Progress = silent
 ) -> Derivation:
-    """Derive the payoffs of a game, or of every game of so many `players`, from Young's axioms.
+    """Derive payoffs from efficiency, symmetry and strong monotonicity, by Young's induction.
+
+    The Shapley formula is not used, and the certificate checker verifies every step. The result has
+    the `payoffs`, the `steps` and the `certificate`, and prints as a lesson.
+
+    Args:
+        game: The game whose payoffs to derive.
+        players: In place of a game: derive them for every game of this many players, up to 9,
+            with a symbol for each dividend.
+        progress: Is called with a short line about each stage of the work.
 
     >>> from shapley.classic import lion
     >>> derive(lion()).payoffs
     Payoffs({'colour': 30, 'ears': -5, 'whiskers': 55}, baseline=20)
+    >>> derive(players=2).payoffs[1]
+    α_1 + α_12/2
     """
     if game is None and players is not None:
         terms, roster = _general_dividends(players), Roster.of(players)

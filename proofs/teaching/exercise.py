@@ -194,7 +194,17 @@ def _paid(game: str, payoffs: Payoffs) -> f.Formula:
 
 
 def exercise(players: int = 3, seed: int = 1) -> Exercise:
-    """The sheet for this seed: decompose a game, derive its value, find the axiom a rule breaks."""
+    """A problem sheet: decompose a game, derive its value, and find the axiom that a rule breaks.
+
+    Every answer is a whole number. The sheet's `solution()` works them out.
+
+    Args:
+        players: The size of the game to decompose, from 2 to 5.
+        seed: Fixes the sheet, so that each student can have their own.
+
+    >>> exercise(players=3, seed=1).solution().derivation.payoffs
+    Payoffs({1: 7, 2: 12, 3: 4}, baseline=0)
+    """
     if players not in PLAYERS:
         raise InputError(
             f"an exercise has {PLAYERS[0]} to {PLAYERS[-1]} players, not {quoted(players)}"

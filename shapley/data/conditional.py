@@ -45,13 +45,21 @@ def explain(
     similar: Similar = "refuse",
     progress: Progress = silent,
 ) -> Explanation:
-    """The game of conditional means for one row, counted from 1, and its Shapley value.
+    """The game of conditional means for one row of a table, and its Shapley value.
 
-    `table` is a CSV file, a data frame, a mapping of columns, or a list of rows. `output` is a
-    column's name, a number for each row, or a black box to call on each row. An empty feature
-    is refused, kept as a value of its own, or dropped with its row, as `empty` says. NA,
-    NaN, null and the like count as empty, or else just the values in `missing`. Values such as
-    Yes and yes are refused, merged or kept apart, as `similar` says.
+    A coalition of features is worth the mean output of the rows that agree with that row on them.
+
+    Args:
+        table: A CSV file, a data frame, a mapping of columns, or a list of rows.
+        output: A column's name, a number for each row, or a function to call on each row.
+        row: The row to explain, counted from 1.
+        features: The columns to use. By default, all but the output.
+        drop: Columns to leave out.
+        bins: For a column of numbers, how many bins to group them in, or the edges of the bins.
+        empty: Whether to "refuse" an empty feature, "keep" it as a value, or "drop" its row.
+        missing: The values that stand for an empty cell. By default NA, NaN, null and the like.
+        similar: Whether to "refuse" values such as Yes and yes, "merge" them, or "keep" both.
+        progress: Is called with a short line about each stage of the work.
 
     >>> rows = [{"a": 0, "b": 0}, {"a": 0, "b": 1}, {"a": 1, "b": 0}, {"a": 1, "b": 1}]
     >>> explain(rows, lambda x: 8 * x["a"] * x["b"], row=4).payoffs

@@ -37,7 +37,17 @@ _FEATURES_IN_JSON = 12
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Explanation(Explained):
-    """The game of conditional means for a row whose features are `instance`, and its value."""
+    """What `explain` finds: the game of conditional means for one row, and its Shapley value.
+
+    Attributes:
+        game: The features are its players.
+        counts: For each coalition in binary order, how many rows its mean is taken over.
+        row: The row that is explained, counted from 1.
+        instance: That row's value, or its bin, for each feature.
+        output: That row's own output, from the column `output_name`.
+        source: The name of the table's file, if it came from one.
+        notes: What was left out of the table, merged, or read as empty.
+    """
 
     game: Game
     counts: Array
@@ -50,6 +60,7 @@ class Explanation(Explained):
 
     @cached_property
     def payoffs(self) -> Payoffs:
+        """The Shapley value of the game."""
         return rules.shapley(self.game)
 
     @property
@@ -69,11 +80,17 @@ class Explanation(Explained):
 
     @property
     def waterfall(self) -> Waterfall:
+        """The payoffs as a figure, which `shapley.document.plots.save` can write."""
         steps = [(f"{i} = {self.instance[i]}", x) for i, x in self.payoffs.items()]
         return Waterfall(self.baseline, steps)
 
     def support(self, features: Members) -> int:
-        """How many rows agree with this one on `features`."""
+        """How many rows agree with this one on `features`.
+
+        >>> from shapley.data import ANIMALS, explain
+        >>> explain(ANIMALS, "danger", row=1).support(["colour"])
+        100
+        """
         return int(self.counts[self.game.roster.mask(features)])
 
     def __repr__(self) -> str:

@@ -24,7 +24,16 @@ def format_of(path: str | PathLike[str]) -> str:
 
 
 def save(figure: Figure, path: str | PathLike[str]) -> None:
-    """Write a figure as SVG or PNG, by the file's ending."""
+    """Write a figure to an image file.
+
+    Args:
+        figure: A `Waterfall` or a `Lattice`.
+        path: Ends in .svg, or in .png if the `plot` extra is installed.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     save(Waterfall(20, [("colour", 30), ("ears", -5)]), f"{folder}/lion.svg")
+    """
     with storage.about(path):
         ending = format_of(path)
     drawing = draw(figure)

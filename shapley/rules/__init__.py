@@ -54,7 +54,15 @@ CATALOG: Mapping[str, Rule] = {**LINEAR, **{entry.name: entry for entry in _NONL
 
 
 def find(rule: str | RuleFunction) -> RuleFunction:
-    """A rule from its catalog name, from `file.py:name` or `module:name`, or itself."""
+    """The rule with this name.
+
+    Args:
+        rule: A name from `shapley list`, `file.py:name` or `module:name`. A function is returned
+            as it is.
+
+    >>> find("equal-surplus")
+    <Rule equal-surplus>
+    """
     found: RuleFunction = lookup(rule, CATALOG, "rule") if isinstance(rule, str) else rule
     if not callable(found):
         raise InputError(f"{quoted(rule)} is not a rule: a rule is a function of a game")

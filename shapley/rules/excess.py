@@ -89,10 +89,19 @@ def _least_excesses(v: Game, imputation: bool) -> list[Fraction]:
 
 
 def kohlberg(v: Game, x: Iterable[Any], *, imputation: bool = False) -> bool:
-    """Whether the payoffs `x` are the prenucleolus of `v`, or with `imputation` its nucleolus.
+    """Whether the payoffs `x` are the prenucleolus of `v`, by Kohlberg's criterion (1971).
 
     They are when, at every level, the coalitions with at least that excess are balanced: no
-    transfer gives one of them more without giving another less (Kohlberg 1971).
+    transfer gives one of them more without giving another less.
+
+    Args:
+        v: The game.
+        x: Payoffs by player, or in the order of the players.
+        imputation: Ask about the nucleolus instead, which pays each player at least v({i}).
+
+    >>> v = Game.from_array([0, 1, 3, 10])
+    >>> kohlberg(v, [4, 6]), kohlberg(v, [5, 5])
+    (True, False)
     """
     n = len(v.players)
     worths, paid, _ = _scaled(v, list(Payoffs(v, x).values()))

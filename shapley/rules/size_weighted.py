@@ -15,6 +15,16 @@ shapley = semivalue(_arrival).named(
     "A player's marginal contribution, averaged over all orders of arrival.",
     "Shapley 1953",
 )
+shapley.__doc__ = """The Shapley value of the game `v`, as exact `Payoffs` (Shapley 1953).
+
+Each player is paid their marginal contribution, averaged over all orders of arrival:
+φ_i = Σ |S|! (n − |S| − 1)! / n! · (v(S + i) − v(S)) over the coalitions S without i.
+
+>>> from shapley import classic, shapley_value
+>>> shapley_value(classic.lion())
+Payoffs({'colour': 30, 'ears': -5, 'whiskers': 55}, baseline=20)
+"""
+__test__ = {"shapley": shapley.__doc__}  # doctest looks only at functions and classes.
 
 banzhaf = semivalue(lambda n, s: 1 / 2 ** (n - 1)).named(
     "banzhaf",

@@ -52,7 +52,14 @@ def _for_players(v: Game, by_name: Mapping[str, T], what: str) -> list[T]:
 
 
 def weighted_shapley(weights: Mapping[Any, Any]) -> Rule:
-    """The rule that splits each dividend in proportion to these positive weights."""
+    """The rule that splits each dividend in proportion to weights (Kalai and Samet 1987).
+
+    Args:
+        weights: A positive number for each player.
+
+    >>> weighted_shapley({1: 2, 2: 1})(Game.from_array([0, 0, 0, 6]))
+    Payoffs({1: 4, 2: 2}, baseline=0)
+    """
     by_player = by_label(weights, "the weights")
     numbers = unmasked(list(by_player.values()))
     weight = {str(i): constant(number) for i, number in zip(by_player, numbers, strict=True)}
@@ -82,7 +89,14 @@ def _groups(given: Iterable[Any], what: str) -> list[list[Player]]:
 
 
 def owen(unions: Iterable[Iterable[Player]]) -> Rule:
-    """The rule that splits each dividend evenly among unions, then evenly within each."""
+    """The rule that splits each dividend evenly among unions, then within each (Owen 1977).
+
+    Args:
+        unions: Lists of players, which together have each player once.
+
+    >>> owen([[1, 2], [3]])(Game.from_dividends({(1, 2, 3): 12}))
+    Payoffs({1: 3, 2: 3, 3: 6}, baseline=0)
+    """
     pairs = [
         (str(player), k) for k, union in enumerate(_groups(unions, "unions")) for player in union
     ]
@@ -103,7 +117,16 @@ def owen(unions: Iterable[Iterable[Player]]) -> Rule:
 
 
 def myerson(links: Iterable[tuple[Player, Player]]) -> Rule:
-    """The Shapley value when only connected players can cooperate."""
+    """The Shapley value when only connected players can cooperate (Myerson 1977).
+
+    A coalition is then worth the sum of the worths of its connected parts.
+
+    Args:
+        links: The pairs of players who are linked, in either direction.
+
+    >>> myerson([(1, 2), (2, 3)])(Game.from_dividends({(1, 3): 6}, players=3))
+    Payoffs({1: 2, 2: 2, 3: 2}, baseline=0)
+    """
     edges = _groups(links, "links")
     for edge in edges:
         if len(edge) != 2:

@@ -49,7 +49,11 @@ for _name in ("add", "sub", "mul", "truediv", "pow"):
 
 
 def factorial(k: Any) -> Any:
-    """k!, for a whole number or a symbol."""
+    """k!, for a whole number or a symbol. Use it in weights that are to be proved for every n.
+
+    >>> factorial(3) / factorial(4)
+    Fraction(1, 4)
+    """
     if hasattr(k, "free_symbols"):
         import sympy
 
@@ -58,7 +62,11 @@ def factorial(k: Any) -> Any:
 
 
 def binomial(n: Any, k: Any) -> Any:
-    """The number of ways to choose k of n, for whole numbers or symbols with 0 ≤ k ≤ n."""
+    """The number of ways to choose k of n, for whole numbers or symbols with 0 ≤ k ≤ n.
+
+    >>> 1 / binomial(4, 2)
+    Fraction(1, 6)
+    """
     if isinstance(n, int) and isinstance(k, int):
         return Count(_binomials(int(n))[k] if 0 <= k <= n else math.comb(n, k))
     return factorial(n) / (factorial(k) * factorial(n - k))
@@ -80,7 +88,16 @@ def constant(value: Any) -> Worth:
 class SizeWeighted(Rule):
     """φ_i = Σ inside(n, |S|)·v(S) over S with i, + Σ outside(n, |S|)·v(S) over S without i.
 
-    The sums are over non-empty coalitions. Such rules add, subtract and scale.
+    The sums are over non-empty coalitions, and v is the game less its baseline. Such rules add,
+    subtract and scale. Division of n and s is exact, so `1 / n` is a fraction.
+
+    Args:
+        inside: The weight of a coalition of size s, among n players, for a member.
+        outside: Its weight for a player who is not a member. By default, 0.
+
+    >>> equal_division = SizeWeighted(lambda n, s: 1 / n if s == n else 0)
+    >>> equal_division(Game.from_array([0, 1, 2, 10]))
+    Payoffs({1: 5, 2: 5}, baseline=0)
     """
 
     def __init__(self, inside: Weight, outside: Weight = lambda n, s: 0) -> None:
@@ -133,12 +150,15 @@ def _weights(
 
 
 def semivalue(weight: Weight | Sequence[Any]) -> SizeWeighted:
-    """φ_i = Σ weight(n, |S|)·(v(S + i) − v(S)) over the coalitions S without i.
+    """The rule φ_i = Σ weight(n, |S|)·(v(S + i) − v(S)) over the coalitions S without i.
 
-    A sequence gives the weights of the sizes 0 to n − 1, for games of that one size.
+    Args:
+        weight: A function of the number of players n and the size s. Or a sequence with the
+            weights of the sizes 0 to n − 1, which makes a rule for games of just n players.
 
-    >>> semivalue(lambda n, s: 1 / 2 ** (n - 1))(Game.from_array([0, 1, 2, 10]))[1]
-    Fraction(9, 2)
+    >>> banzhaf = semivalue(lambda n, s: 1 / 2 ** (n - 1))
+    >>> banzhaf(Game.from_array([0, 1, 2, 10]))
+    Payoffs({1: 9/2, 2: 11/2}, baseline=0)
     """
     if not callable(weight):
         listed = list(by_position(weight, "the weights of a semivalue"))
