@@ -31,7 +31,7 @@ def by_label(values: Any, what: str) -> Mapping[Any, Any]:
     return found
 
 
-def is_positional(values: Any) -> bool:
+def _is_positional(values: Any) -> bool:
     """Whether any labels only count the entries, as those do that pandas makes up."""
     if not has_labels(values):
         return True
@@ -45,7 +45,7 @@ def is_positional(values: Any) -> bool:
 
 def by_position(values: Any, what: str) -> Any:
     """Values whose order says what each is for, as a list or as an array without a mask."""
-    if not is_positional(values):
+    if not _is_positional(values):
         raise InputError(
             f"{what} go by position, but these have the labels {quoted(list(values.keys()))}; "
             "give a list"

@@ -109,7 +109,7 @@ class Game(Explained):
         given = by_label(dividends, "the dividends")
         if players is None and isinstance(dividends, Mapping):
             players = getattr(dividends, "players", None)
-        roster, terms = listing.by_carrier(list(given), list(given.values()), players)
+        roster, terms = listing.by_carrier(given, players)
         return Game(roster, Sparse.of(len(roster), terms.items()))
 
     @staticmethod

@@ -1,7 +1,7 @@
 """From the ways in which people list worths to a roster and a table. Nothing is filled in."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
@@ -74,17 +74,16 @@ def by_coalition(
     return roster, Dense(values, listed.denominator)
 
 
-def by_carrier(
-    coalitions: Sequence[Any], numbers: Sequence[Any], players: Players, place: Place | None = None
-) -> tuple[Roster, dict[int, Worth]]:
+def by_carrier(numbers: Mapping[Any, Any], players: Players) -> tuple[Roster, dict[int, Worth]]:
     """A number for each of some coalitions, by mask. A repeat must agree."""
+    coalitions, listed = list(numbers), list(numbers.values())
     if players is None:
         require_clear_names(coalitions)
     roster = Roster.of(players_of(coalitions) if players is None else players)
-    where = naming(coalitions, place)
+    where = naming(coalitions, place=None)
     found: dict[int, Worth] = {}
     for k, mask in enumerate(_masks(coalitions, roster, where)):
-        number = exact_at(numbers[k], k, where)
+        number = exact_at(listed[k], k, where)
         if (first := found.setdefault(mask, number)) is not number and first != number:
             raise _conflict(where(k), first, number)
     return roster, found

@@ -108,23 +108,12 @@ class Exercise(Explained):
         yield Columns([[table], [Bullets(tasks)]])
 
     def _deriving(self) -> Iterator[Block]:
-        yield Paragraph(
-            [
-                *(
-                    "A rule ",
-                    f.symbol("φ"),
-                    " has all three axioms. Find what it pays each player ",
-                ),
-                *(
-                    "in ",
-                    _V,
-                    ", without the Shapley formula, and name the axiom behind each step. ",
-                ),
-                Mark(
-                    "Hint: which terms can you delete without changing what a player adds?", "quiet"
-                ),
-            ]
-        )
+        task: list[Inline] = [
+            *("A rule ", f.symbol("φ"), " has all three axioms. Find what it pays each player "),
+            *("in ", _V, ", without the Shapley formula, and name the axiom behind each step. "),
+        ]
+        hint = "Hint: which terms can you delete without changing what a player adds?"
+        yield Paragraph([*task, Mark(hint, "quiet")])
         yield Blank(10)
 
     def _refuting(self) -> Iterator[Block]:
