@@ -7,11 +7,11 @@ from axioms.catalog.domains import all_games
 from axioms.domains import Domain
 from shapley import Game
 from shapley.document import counted
-from shapley.errors import quoted
+from shapley.errors import Interruption, quoted
 from shapley.players import Roster
 
 
-class Outside(BaseException):
+class Outside(Interruption):
     """An axiom asked about a game outside the scope, so this case says nothing.
 
     It is no `Exception`, so that the axiom's own `except Exception` lets it pass.

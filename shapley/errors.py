@@ -30,6 +30,10 @@ class MissingExtraError(ShapleyError, ImportError):
     """An optional dependency is needed and not installed."""
 
 
+class Interruption(BaseException):
+    """Ends a run from within. It is no `Exception`, so that users' code lets it pass."""
+
+
 def require(module: str, *, extra: str) -> ModuleType:
     """Import an optional dependency, or name the command that installs it."""
     try:

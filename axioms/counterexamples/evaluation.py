@@ -19,7 +19,7 @@ from axioms.logic.valuation import Valuation
 from axioms.parameters import Arguments, choices, numeric
 from axioms.scope import Outside, Scope
 from shapley import Game, rules
-from shapley.errors import InputError, ShapleyError, quoted
+from shapley.errors import InputError, Interruption, ShapleyError, quoted
 from shapley.numbers import exact, noting_floats
 
 
@@ -48,7 +48,9 @@ def observe(rule: rules.RuleFunction, v: Game, *, rounds: bool = False) -> Obser
             returned = rule(v)
             # A generator runs, and may raise, only when it is read.
             returned = list(returned) if isinstance(returned, Iterator) else returned
-    except (Exception, SystemExit) as error:
+    except (KeyboardInterrupt, Interruption):
+        raise
+    except BaseException as error:
         last = traceback.extract_tb(error.__traceback__)[1:]
         own = [f for f in last if not f.filename.endswith("fractions.py")][-1:]
         where = (

@@ -6,11 +6,13 @@ from pathlib import Path
 from types import CodeType
 from typing import TYPE_CHECKING, NoReturn
 
+from shapley.errors import Interruption
+
 if TYPE_CHECKING:
     from axioms.logic.paths import Run
 
 
-class Unfollowable(BaseException):
+class Unfollowable(Interruption):
     """The code did something to an unknown number that cannot be followed exactly.
 
     It is no `Exception`, so that a rule's own `except Exception` lets it pass.

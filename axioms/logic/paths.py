@@ -11,6 +11,7 @@ from axioms.logic.claims import Claim, Statement, comparisons, not_
 from axioms.logic.context import RoundingDecides, Unfollowable, current, give_up, here
 from axioms.logic.terms import Term, term
 from axioms.logic.valuation import Valuation
+from shapley.errors import Interruption
 from shapley.numbers import intended_fraction, reading_floats
 
 MOST_PATHS = 2000
@@ -128,7 +129,9 @@ class Run:
         try:
             with reading_floats(self.intended):
                 self.result = code()
-        except (Exception, SystemExit) as error:
+        except (KeyboardInterrupt, Interruption):
+            raise
+        except BaseException as error:
             self.error = error
         finally:
             current.reset(token)

@@ -1,6 +1,5 @@
 """Claims put to z3."""
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -15,6 +14,8 @@ from axioms.logic.claims import All, AnyOf, Claim, Comparison, Implies, all_of
 from axioms.logic.context import Unfollowable
 from axioms.logic.terms import Atom, Operation, Term
 from axioms.logic.valuation import atoms
+from shapley.budget import Budget
+from shapley.z3_context import z3_context
 
 _ROUNDINGS = {
     "floor": "(and (<= 0.0 rest) (< rest 1.0))",
@@ -80,54 +81,55 @@ class Question:
 
     def _turns(self, text: str) -> Iterator[tuple[Any, float]]:
         """Solvers to try, each with its seconds."""
+        ctx = z3_context()
         if not self._kinds - {"max", *_ROUNDINGS}:
             is_small = len(text) < 20_000 and not self._kinds & _ROUNDINGS.keys()
-            yield z3.SimpleSolver() if is_small else z3.Solver(), inf
+            yield z3.SimpleSolver(ctx=ctx) if is_small else z3.Solver(ctx=ctx), inf
             return
         # On products, each of z3's two methods is often instant where the other never ends.
         complete = z3.Solver if " Int)" in text else partial(z3.SolverFor, "QF_NRA")
         for seconds in (0.2 * 3**k for k in range(10)):
-            yield z3.Then("simplify", "solve-eqs", "smt").solver(), seconds
-            yield complete(), seconds
+            yield z3.Then("simplify", "solve-eqs", "smt", ctx=ctx).solver(), seconds
+            yield complete(ctx=ctx), seconds
 
-    def solve(self, deadline: float | None = None, also: str = "") -> dict[Atom, Fraction] | None:
+    def solve(self, budget: Budget | None = None, also: str = "") -> dict[Atom, Fraction] | None:
         """Values, or None if there are none. An irrational value comes back rounded."""
-        start, deadline, text = time.monotonic(), deadline or inf, self._text + also
+        budget, text = (budget or Budget()).part(1), self._text + also
         for solver, seconds in self._turns(text):
-            if (allowed := min(seconds, deadline - time.monotonic())) <= 0:
+            if (allowed := min(seconds, budget.remaining)) <= 0:
                 raise Undecided("ran out of time")
             if allowed < inf:
                 solver.set(timeout=int(1000 * allowed) + 1)
             solver.from_string(text)
             answer = solver.check()
-            self._seconds = time.monotonic() - start
+            self._seconds = budget.elapsed
             if answer != z3.unknown:
                 return self._values(solver) if answer == z3.sat else None
             if (reason := solver.reason_unknown()) == "interrupted from keyboard":
                 raise KeyboardInterrupt
-        late = time.monotonic() >= deadline - 0.01
+        late = budget.remaining <= 0.01
         raise Undecided("ran out of time" if late else f"is beyond z3 ({reason})")
 
     def _values(self, solver: Any) -> dict[Atom, Fraction]:
         model = solver.model()
         return {
-            atom: _fraction(model.eval(z3.Real(name), model_completion=True))
+            atom: _fraction(model.eval(z3.Real(name, solver.ctx), model_completion=True))
             for atom, name in self._names.items()
             if not isinstance(atom, Operation)
         }
 
     def simple_solutions(
-        self, first: dict[Atom, Fraction], shown: Sequence[Atom], deadline: float
+        self, first: dict[Atom, Fraction], shown: Sequence[Atom], budget: Budget
     ) -> list[dict[Atom, Fraction]]:
         """Solutions, best first: the `shown` unknowns whole, small and not negative if possible."""
         names = [self._names[atom] for atom in shown if atom in self._names]
         patience = max(_PATIENCE, self._seconds)
-        deadline = min(deadline, time.monotonic() + 4 * patience)
+        budget = budget.at_most(4 * patience)
         found = [first]
 
         def attempt(also: str) -> bool:
             with suppress(Undecided):
-                solution = self.solve(min(deadline, time.monotonic() + patience), also)
+                solution = self.solve(budget.at_most(patience), also)
                 if solution is not None:
                     found.insert(0, solution)
                     return True
@@ -158,6 +160,6 @@ def _fraction(value: Any) -> Fraction:
     return Fraction(rational.as_string())
 
 
-def solve(claims: Sequence[Claim], deadline: float | None = None) -> dict[Atom, Fraction] | None:
+def solve(claims: Sequence[Claim], budget: Budget | None = None) -> dict[Atom, Fraction] | None:
     """Values that make all the claims true, or None if there are none. Raises `Undecided`."""
-    return Question(all_of(claims)).solve(deadline)
+    return Question(all_of(claims)).solve(budget)

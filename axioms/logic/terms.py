@@ -315,6 +315,13 @@ class Term(Symbolic, Fraction):
     def _digits(self, *_: object) -> NoReturn:
         give_up("needs the digits of a worth, as an index or a solver does")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Results hold terms, and come from child processes. Code being run may not look in."""
+        if current.get():
+            self._digits()
+        form, bottom = self.linear()
+        return _make, (form, 1, bottom, None, self.traits)
+
     _numerator = _denominator = property(_digits)
     __index__ = __int__ = __invert__ = __and__ = __rand__ = __or__ = __ror__ = _digits
     __xor__ = __rxor__ = __lshift__ = __rlshift__ = __rshift__ = __rrshift__ = _digits

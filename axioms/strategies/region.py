@@ -5,7 +5,6 @@ and each keeps its wanted value unless a part of the claim that it completes for
 usual premises and domains this never meets a dead end. Where it does, z3 finds a way out.
 """
 
-import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -20,6 +19,7 @@ from axioms.logic.linear import SolvedForm
 from axioms.logic.rows import Row, reciprocal
 from axioms.logic.terms import ONE, Atom, Operation, Variable, unknown
 from axioms.logic.valuation import Valuation, atoms
+from shapley.budget import Budget
 
 Values: TypeAlias = dict[Atom, Any]
 """Whole numbers are held as `int`, with which arithmetic is many times faster."""
@@ -134,11 +134,11 @@ class Region:
         """Give up the later half of the values so far, until z3 can complete the rest."""
         from axioms.logic.smt import Undecided, solve
 
-        deadline = time.monotonic() + _SOLVER_SECONDS
+        budget = Budget(_SOLVER_SECONDS)
         while True:
             settled = settled[: len(settled) // 2]
             kept = all_of(unknown(atom) == x for atom, x in settled)
-            if (found := solve([self._claim, kept], deadline)) is not None:
+            if (found := solve([self._claim, kept], budget)) is not None:
                 if not Valuation(found).truth(self._claim):
                     raise Undecided("has an irrational solution")
                 return Valuation(found)

@@ -8,7 +8,6 @@ gambler cannot go into debt.
 """
 
 import math
-import time
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -20,12 +19,21 @@ from axioms.testing.forms import as_table
 from shapley import Game
 from shapley.kernels.limbs import Array
 
-FIRST_LOOK = 16
-_FEWEST_TO_CONVICT = 256  # A sampler with rare large estimates gets the chance to show them.
-_MOST_REPLICATES = 8192
-_SUSPICIOUS = 2.5  # Standard errors. This only decides whether to look on, never the verdict.
-_SHARP = 0.015  # A standard error, as a part of the bound, below which a large bias would show.
+FEWEST_REPLICATES = 16
+_FEWEST_TO_REJECT = 256  # A sampler with rare large estimates gets the chance to show them.
+_SUSPICIOUS = 2.5  # Standard errors. This only decides whether to go on, never the verdict.
+_NOISY = 0.015  # A standard error, as a part of the bound, that could hide a large bias.
 _STAKES = 0.99 / 3.0 ** np.arange(5)
+
+
+class Replicates(NamedTuple):
+    """The most runs of a sampler on one game."""
+
+    if_noisy: int
+    if_suspicious: int
+
+
+BRIEF, THOROUGH = Replicates(64, 8192), Replicates(1024, 8192)
 
 
 class Bias(NamedTuple):
@@ -34,7 +42,7 @@ class Bias(NamedTuple):
     varies: bool
 
 
-def spread(v: Game) -> float:
+def contribution_range(v: Game) -> float:
     """The width of a range that holds 0 and every marginal contribution."""
     if len(v.players) > 12:
         return float(scale(v.less_baseline()))
@@ -57,32 +65,36 @@ def log_wealth(errors: Array, slack: float) -> float:
 
 
 def find_bias(
-    replicate: Callable[[int], Observed], owed: Observed, width: float, rate: float, seconds: float
+    estimate: Callable[[int], Observed],
+    expected: Observed,
+    width: float,
+    rate: float,
+    most: Replicates = THOROUGH,
 ) -> Bias | None:
     """Double the replicates while they look biased or are too noisy to tell.
 
-    If no estimate can be off by more than `width`, an unbiased sampler is convicted with a chance
+    If no estimate can be off by more than `width`, an unbiased sampler is rejected with a chance
     of at most `rate`. Where one is seen to be, the bound is widened to match.
     """
-    exact, needed = np.array(owed.payoffs, dtype=float), -math.log(rate)
+    exact, threshold = np.array(expected.payoffs, dtype=float), -math.log(rate)
     rows: list[Array] = []
-    rounding, count, start = 0.0, FIRST_LOOK, time.monotonic()
-    while count <= _MOST_REPLICATES:
-        for paid in map(replicate, range(len(rows), count)):
-            rows.append(np.array(paid.payoffs, dtype=float) - exact)
-            rounding = max(rounding, float(paid.tolerance + owed.tolerance))
+    rounding, count = 0.0, FEWEST_REPLICATES
+    while count <= most.if_suspicious:
+        for actual in map(estimate, range(len(rows), count)):
+            rows.append(np.array(actual.payoffs, dtype=float) - exact)
+            rounding = max(rounding, float(actual.tolerance + expected.tolerance))
         if not (bound := max(width, np.abs(rows).max())):
             return None
         errors, slack = np.array(rows) / bound, rounding / bound
-        if count >= _FEWEST_TO_CONVICT and log_wealth(errors, slack) >= needed:
-            return Bias(
-                (exact + bound * errors.mean(axis=0)).tolist(), count, np.ptp(rows, 0).any()
-            )
+        if count >= _FEWEST_TO_REJECT and log_wealth(errors, slack) >= threshold:
+            means = exact + bound * errors.mean(axis=0)
+            return Bias(means.tolist(), count, varies=np.ptp(rows, axis=0).any())
         bias = np.abs(errors.mean(axis=0)) - slack
-        noise, spent = errors.std(axis=0) / math.sqrt(count), time.monotonic() - start
-        is_suspect = ((bias > _SUSPICIOUS * noise) & (bias * _MOST_REPLICATES > needed)).any()
-        has_time = count < _FEWEST_TO_CONVICT or spent < seconds
-        if not ((is_suspect and has_time) or (noise.max() > _SHARP and spent < seconds / 200)):
+        standard_error = errors.std(axis=0) / math.sqrt(count)
+        could_be_shown = bias * most.if_suspicious > threshold
+        is_suspicious = (could_be_shown & (bias > _SUSPICIOUS * standard_error)).any()
+        is_noisy = standard_error.max() > _NOISY and count < most.if_noisy
+        if not (is_suspicious or is_noisy):
             return None
         count *= 2
     return None

@@ -35,9 +35,10 @@ class Contract:
     """Error to allow besides rounding, as a part of the largest worth."""
     false_alarm_rate: float = 1e-3
     """A bound on the chance that a whole audit fails an unbiased sampler."""
-    timeout: float = 60
-    """Seconds allowed for one game."""
+    timeout: float | None = 60
+    """Seconds allowed for one game. With None, it runs in this process and cannot be stopped."""
     seed: int = 0
+    """Fixes the games, and the seeds that a sampler gets."""
 
     def __post_init__(self) -> None:
         most = 1 if self.max_players is None else self.max_players
@@ -52,7 +53,8 @@ class Contract:
             if not is_valid:
                 raise InputError(f"{name} must be {wanted}, not {quoted(getattr(self, name))}")
         limits.PLAYERS.enforce(most)
-        limits.require_timeout(self.timeout)
+        if self.timeout is not None:
+            limits.require_timeout(self.timeout)
 
     def __call__(self, implementation: F) -> F:
         implementation.contract = self  # type: ignore[attr-defined]

@@ -1,4 +1,4 @@
-"""A failed check: the smallest game, what was owed and paid, and a test to paste."""
+"""A failed check: the smallest game, the expected and actual payoffs, and a test to paste."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -41,8 +41,8 @@ class Failure:
         if self.error:
             return f"it {self.error}"
         if self.wrong_baseline is not None:
-            reported, due = _shown(self.wrong_baseline), number(self.game.baseline)
-            return plain(["it reports the baseline ", reported, ", not ", due])
+            reported, right = _shown(self.wrong_baseline), number(self.game.baseline)
+            return plain(["it reports the baseline ", reported, ", not ", right])
         if wrong := self._wrong():
             player, expected, actual = wrong[0]
             return plain([f"player {player} gets ", _shown(actual), ", not ", number(expected)])
@@ -79,7 +79,8 @@ class Failure:
             yield Paragraph([Mark(f"This breaks {broken.axiom}. ", "bad"), broken.definition])
             # In a large game, all but the closing sentence would bury the point.
             if n <= _MOST_PAYOFFS:
-                yield from list(broken.blocks())[0 if is_tabulated_below else -1 :]
+                blocks = list(broken.blocks())
+                yield from blocks if is_tabulated_below else blocks[-1:]
         if self.test:
             yield from (Paragraph("A test to paste:"), Code(self.test))
 

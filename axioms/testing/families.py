@@ -18,7 +18,7 @@ from axioms.testing.subject import Subject
 from shapley import Game, unanimity_game
 from shapley.players import Roster, size_order
 
-MOST_DRAWN = 8
+MOST_CONSTRAINED_PLAYERS = 8
 """The most players for which games are built to meet a premise or to lie in a domain."""
 
 _NAMES = ("zinc", "age", "x10", "x2", "Mass", "income", "b", "a", "tilt", "city", "x1", "dose")
@@ -37,7 +37,7 @@ class Trial(NamedTuple):
     encoding: Encoding = Encoding()
 
 
-class Stock:
+class GameFactory:
     """Ordinary games of the players 1 to n, from which the families are made."""
 
     def __init__(self, n: int, check: str, subject: Subject) -> None:
@@ -48,7 +48,7 @@ class Stock:
     def additive(self) -> Game:
         return Game.from_dividends({(i,): 10 * i for i in self.roster.players}, self.n)
 
-    def unanimous(self, size: int) -> Game:
+    def unanimity(self, size: int) -> Game:
         return unanimity_game(self.n, self.rng.sample(self.roster.players, size))
 
     def by_size(self, worth: Callable[[int], int]) -> Game:
@@ -61,9 +61,10 @@ class Stock:
         return Game.from_array([0, *self.rng.choices(range(low, high + 1), k=2**self.n - 1)])
 
     def drawn(self, **options: Sequence[Fraction]) -> Game:
-        is_drawn = self.n <= MOST_DRAWN or self.domain is all_games
-        case = self._sampler.draw(self.rng, **options) if is_drawn else None
-        return case["v"] if case else self.unanimous(self.rng.randint(1, self.n))
+        """A random game of the domain. Where none can be drawn, a unanimity game."""
+        can_draw = self.n <= MOST_CONSTRAINED_PLAYERS or self.domain is all_games
+        case = self._sampler.draw(self.rng, **options) if can_draw else None
+        return case["v"] if case else self.unanimity(self.rng.randint(1, self.n))
 
     def ordinary(self) -> Iterator[Game]:
         yield self.additive()
@@ -74,115 +75,117 @@ class Stock:
         return Sampler(None, self.roster, self.domain, baseline=False)
 
 
-class Family(NamedTuple):
+class GameFamily(NamedTuple):
     name: str
     description: str
-    trials: Callable[[Stock], Iterator[Game | Trial]]
+    trials: Callable[[GameFactory], Iterator[Game | Trial]]
 
 
-FAMILIES: list[Family] = []
+FAMILIES: list[GameFamily] = []
 
 
-def _family(trials: Callable[[Stock], Iterator[Game | Trial]]) -> Family:
+def _family(trials: Callable[[GameFactory], Iterator[Game | Trial]]) -> GameFamily:
     name = "value-" + trials.__name__.replace("_", "-")
-    FAMILIES.append(Family(name, trials.__doc__ or "", trials))
+    FAMILIES.append(GameFamily(name, trials.__doc__ or "", trials))
     return FAMILIES[-1]
 
 
 @_family
-def every_size(stock: Stock) -> Iterator[Game]:
+def every_size(factory: GameFactory) -> Iterator[Game]:
     """Additive, unanimity and dense games of every size."""
-    yield stock.additive()
-    yield stock.dense()
-    yield stock.unanimous(stock.n)
-    yield stock.by_size(lambda s: s)
-    yield from (stock.dense() for _ in count())
+    yield factory.additive()
+    yield factory.dense()
+    yield factory.unanimity(factory.n)
+    yield factory.by_size(lambda s: s)
+    yield from (factory.dense() for _ in count())
 
 
 @_family
-def interactions(stock: Stock) -> Iterator[Game]:
+def interactions(factory: GameFactory) -> Iterator[Game]:
     """One interaction at a time, of every order."""
-    if stock.n > 3:
-        yield from (stock.unanimous(size) for size in range(stock.n, 0, -1))
+    if factory.n > 3:
+        yield from (factory.unanimity(size) for size in range(factory.n, 0, -1))
     else:
-        carriers = list(size_order(stock.n))[:0:-1]
-        yield from (unanimity_game(stock.n, stock.roster.members(mask)) for mask in carriers)
+        carriers = [mask for mask in size_order(factory.n) if mask]
+        yield from (
+            unanimity_game(factory.n, factory.roster.members(mask)) for mask in reversed(carriers)
+        )
 
 
 @_family
-def ties(stock: Stock) -> Iterator[Game]:
+def ties(factory: GameFactory) -> Iterator[Game]:
     """Worths that are zero or tied."""
-    yield stock.by_size(lambda s: 0)
-    yield stock.by_size(lambda s: int(s > 0))
-    yield stock.by_size(lambda s: int(2 * s > stock.n))
-    yield stock.by_size(lambda s: int(0 < s < stock.n))
-    yield from (stock.dense(0, 1) for _ in count())
+    yield factory.by_size(lambda s: 0)
+    yield factory.by_size(lambda s: int(s > 0))
+    yield factory.by_size(lambda s: int(2 * s > factory.n))
+    yield factory.by_size(lambda s: int(0 < s < factory.n))
+    yield from (factory.dense(0, 1) for _ in count())
 
 
 @_family
-def negative(stock: Stock) -> Iterator[Game]:
+def negative(factory: GameFactory) -> Iterator[Game]:
     """Negative worths."""
-    yield -stock.additive()
+    yield -factory.additive()
     for _ in count():
-        yield from (stock.dense(-20, 20), -stock.dense())
+        yield from (factory.dense(-20, 20), -factory.dense())
 
 
 @_family
-def baseline(stock: Stock) -> Iterator[Game]:
+def baseline(factory: GameFactory) -> Iterator[Game]:
     """A worth for the empty coalition."""
-    yield from map(Game.shift, stock.ordinary(), cycle([100, -30, Fraction(1, 2), 10**4]))
+    yield from map(Game.shift, factory.ordinary(), cycle([100, -30, Fraction(1, 2), 10**4]))
 
 
 @_family
-def tiny(stock: Stock) -> Iterator[Game]:
+def tiny(factory: GameFactory) -> Iterator[Game]:
     """Worths of the order of 1e-7 and far below."""
-    yield from (v / 10**k for v, k in zip(stock.ordinary(), cycle([13, 8, 30])))
+    yield from (v / 10**k for v, k in zip(factory.ordinary(), cycle([13, 8, 30])))
 
 
 @_family
-def large(stock: Stock) -> Iterator[Game]:
+def large(factory: GameFactory) -> Iterator[Game]:
     """Worths of the order of 1e10 and far above."""
-    yield from (v * 10**k for v, k in zip(stock.ordinary(), cycle([9, 20])))
+    yield from (v * 10**k for v, k in zip(factory.ordinary(), cycle([9, 20])))
 
 
 @_family
-def names(stock: Stock) -> Iterator[Game]:
+def names(factory: GameFactory) -> Iterator[Game]:
     """Named or numbered players, in shuffled order."""
-    pools: list[Sequence[Any]] = [_NAMES, range(stock.n), range(5, 200, 7)]
-    for v, pool in zip(stock.ordinary(), cycle(pools)):
-        labels = stock.rng.sample(pool, stock.n)
+    pools: list[Sequence[Any]] = [_NAMES, range(factory.n), range(5, 200, 7)]
+    for v, pool in zip(factory.ordinary(), cycle(pools)):
+        labels = factory.rng.sample(pool, factory.n)
         if labels == sorted(labels):
             labels.reverse()
         yield Game(Roster.of(labels), v.representation)
 
 
 @_family
-def in_a_row(stock: Stock) -> Iterator[Trial]:
+def in_a_row(factory: GameFactory) -> Iterator[Trial]:
     """Games that a cache could confuse, one after the other."""
-    for v in stock.ordinary():
-        turned = v.permute({i: i % stock.n + 1 for i in v.players})
-        yield Trial([v, turned, 2 * v, v])
+    for v in factory.ordinary():
+        rotated = v.permute({i: i % factory.n + 1 for i in v.players})
+        yield Trial([v, rotated, 2 * v, v])
 
 
 @_family
-def model_inputs(stock: Stock) -> Iterator[Trial]:
+def model_inputs(factory: GameFactory) -> Iterator[Trial]:
     """A model whose inputs are not 0 and 1."""
-    for v in stock.ordinary():
+    for v in factory.ordinary():
         yield from (Trial([v], encoding) for encoding in _ENCODINGS)
 
 
 @_family
-def random(stock: Stock) -> Iterator[Game]:
+def random(factory: GameFactory) -> Iterator[Game]:
     """Random games of every sign, scale and shape."""
-    yield from (stock.drawn() for _ in count())
+    yield from (factory.drawn() for _ in count())
 
 
 @_family
-def many_players(stock: Stock) -> Iterator[Game]:
+def many_players(factory: GameFactory) -> Iterator[Game]:
     """Up to 1,000 players, in games given by a few dividends."""
-    players, rng = stock.roster.players, stock.rng
+    players, rng = factory.roster.players, factory.rng
     for _ in count():
-        sizes = [1, 1, 2, 3, 10, stock.n // 2, stock.n]
+        sizes = [1, 1, 2, 3, 10, factory.n // 2, factory.n]
         terms = {frozenset(rng.sample(players, size)): rng.randint(1, 9) for size in sizes}
-        yield Game.from_dividends(terms, stock.n)
-        yield stock.unanimous(2)
+        yield Game.from_dividends(terms, factory.n)
+        yield factory.unanimity(2)

@@ -30,18 +30,22 @@ class Model(NamedTuple):
     background: Array
 
 
-_offer: ContextVar[tuple[Encoding, list[Encoding]] | None] = ContextVar("offer", default=None)
+_encoding: ContextVar[tuple[Encoding, list[Encoding]]] = ContextVar("encoding")
 
 
 @contextmanager
-def offering(encoding: Encoding) -> Iterator[list[Encoding]]:
-    """Make this the encoding of `as_model`. The list gets an entry whenever it is taken up."""
-    taken: list[Encoding] = []
-    token = _offer.set((encoding, taken))
+def using_encoding(encoding: Encoding) -> Iterator[list[Encoding]]:
+    """Make this the default encoding of `as_model`. The list gets an entry for each use of it."""
+    uses: list[Encoding] = []
+    token = _encoding.set((encoding, uses))
     try:
-        yield taken
+        yield uses
     finally:
-        _offer.reset(token)
+        _encoding.reset(token)
+
+
+def current_encoding() -> Encoding:
+    return _encoding.get((Encoding(), []))[0]
 
 
 def as_function(v: Game) -> Callable[[Members], float]:
@@ -85,8 +89,8 @@ def as_model(v: Game, encoding: tuple[float, float] | None = None) -> Model:
     Unless an `encoding` is given, an audit varies it. Outside an audit the inputs are 1 and 0.
     """
     if encoding is None:
-        encoding, taken = _offer.get() or (Encoding(), [])
-        taken.append(encoding)
+        encoding, uses = _encoding.get((Encoding(), []))
+        uses.append(encoding)
     present, absent = map(float, encoding)
     if present == absent:
         raise InputError(f"an encoding needs two different values, not {present} twice")

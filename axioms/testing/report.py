@@ -39,6 +39,8 @@ class Outcome(Explained):
     """The size of the failing game, or else the largest size tried."""
     cases: int = 0
     failure: Failure | None = None
+    size_limit: str = ""
+    """Why the audit leaves out larger games, if it has found a reason by the end of this check."""
 
     @property
     def passed(self) -> bool:
@@ -76,7 +78,9 @@ class Report(Explained):
 
     @property
     def exit_code(self) -> int:
-        return 1 if self.failures else 0 if any(c.cases for c in self.checks) else 3
+        if self.failures:
+            return 1
+        return 0 if any(outcome.cases for outcome in self.checks) else 3
 
     @property
     def passed(self) -> bool:
@@ -110,8 +114,10 @@ class Report(Explained):
         ]
         blocks: list[Block] = [Table(["check", "result", "players", ""], rows, align="llrl")]
         # One fault often fails many checks, whose games then shrink to the same one.
-        firsts = {c.failure and c.failure.game: c.name for c in reversed(self.failures)}
-        told = [c.name for c in self.failures if c.name in firsts.values()][:_TOLD_IN_FULL]
+        first_with_game: dict[object, str] = {}
+        for outcome in self.failures:
+            first_with_game.setdefault(outcome.failure and outcome.failure.game, outcome.name)
+        told = list(first_with_game.values())[:_TOLD_IN_FULL]
         blocks += [Section(c.name, c.blocks(), detail=c.name not in told) for c in self.failures]
         notes = list(self.notes)
         if len(self.failures) > len(told):

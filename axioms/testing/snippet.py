@@ -45,7 +45,8 @@ def axiom_test(subject: Subject, axiom: Axiom, arguments: Arguments) -> str:
     named = f"AXIOMS[{axiom.name!r}]" if is_built_in else _identifier(axiom.name)
     given = [_mention(subject.source or subject.function), *(f"{k}={k}" for k in arguments)]
     call = f"assert {named}.violations({', '.join(given)}) == []"
-    return _test(axiom.name, ["from axioms import AXIOMS"] * is_built_in, arguments, call)
+    imports = ["from axioms import AXIOMS"] if is_built_in else []
+    return _test(axiom.name, imports, arguments, call)
 
 
 def _test(check: str, imports: Sequence[str], values: Arguments, call: str) -> str:

@@ -68,13 +68,26 @@ def check(
 ) -> Verdict | Verdicts:
     """Prove an axiom for a rule on all games of 1 to `players` players, or refute it.
 
-    A list of axioms gives a verdict for each; the default is Young's three. The scope is
-    `players=5` (or "all"), `domain="all"`, `baseline=False` and `timeout=60`.
+    The rule runs in a child process, so that it can be stopped.
+
+    Args:
+        rule: A function of a game, a catalog name, or "file.py:name".
+        axiom: An axiom, given in the same ways, or a list of them. By default, Young's three.
+        players: The most players, 5 by default. "all" asks for a proof for every number.
+        domain: The games to cover, such as "convex". By default, all.
+        baseline: Whether v(∅) may be any number. By default it is 0.
+        timeout: Seconds for each verdict, 60 by default.
+        progress: Is called with a line of text on what is being done.
+
+    Returns:
+        A `Verdict`, which is true only if the axiom is proved. If it is refuted, the verdict has
+        a counterexample with the fewest players. A list of axioms gives a tuple of verdicts.
 
     >>> check("banzhaf", "efficiency")
     <Verdict: efficiency is refuted for banzhaf, players=3>
+    >>> [verdict.status for verdict in check("shapley", ["symmetry", "additivity"], players=3)]
+    ['proved', 'proved']
     """
-    several = isinstance(axiom, list | tuple)
-    asked = axiom or YOUNG if isinstance(axiom, list | tuple) else [axiom]
-    verdicts = isolation.run([job(rule, asked, **scope)], progress=progress)
-    return Verdicts(verdicts) if several else verdicts[0]
+    if isinstance(axiom, list | tuple):
+        return Verdicts(isolation.run([job(rule, axiom or YOUNG, **scope)], progress=progress))
+    return isolation.run([job(rule, [axiom], **scope)], progress=progress)[0]

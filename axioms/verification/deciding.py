@@ -1,6 +1,5 @@
 """From a question to a verdict: size by size, by proof while that works, then by sampling."""
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,6 +15,7 @@ from axioms.verification import formula
 from axioms.verification.symbolic import Prover, within_own_domain
 from axioms.verification.verdict import UndefinedGame, Verdict
 from shapley import Game, rules
+from shapley.budget import Budget
 from shapley.numbers import exact_text
 from shapley.players import Roster
 
@@ -63,9 +63,8 @@ class _Decision:
     def __init__(self, job: Job, prover: Prover, axiom: Axiom) -> None:
         self.prover, self.axiom, self.verdict = prover, axiom, job.open_verdict(axiom)
         self.obstacle: Unfollowable | None = None
-        start = time.monotonic()
-        self.proof_deadline = start + _FOR_PROOF * job.timeout
-        self.deadline = start + _FOR_ALL_WORK * job.timeout
+        self.proof_budget = Budget(_FOR_PROOF * job.timeout)
+        self.budget = Budget(_FOR_ALL_WORK * job.timeout)
 
     def note(self, **known: object) -> None:
         self.verdict = replace(self.verdict, **known)  # type: ignore[arg-type]
@@ -89,7 +88,7 @@ class _Decision:
 
     def _conclude(self, most: int) -> None:
         prover, axiom = self.prover, self.axiom
-        if not prover.covers_a_case(axiom, most, self.deadline):
+        if not prover.covers_a_case(axiom, most, self.budget):
             if axiom in prover.divisions:
                 raise axiom.fault(ZeroDivisionError(), prover.divisions[axiom])
             return self.note(status="vacuous", players=most, proved_up_to=0)
@@ -104,7 +103,7 @@ class _Decision:
         for n in range(self.verdict.proved_up_to + 1, most + 1):
             yield Interim(self.verdict, f"proving it for n = {n}")
             try:
-                violation = self.prover.refute(self.axiom, n, self.proof_deadline)
+                violation = self.prover.refute(self.axiom, n, self.proof_budget)
             except Unfollowable as obstacle:
                 self.obstacle = obstacle
                 return self.note(reason=str(obstacle) + f", at n = {n}" * (n > 1))
@@ -124,11 +123,10 @@ class _Decision:
             jumps=jumps,
         )
         for n in range(self.verdict.proved_up_to + 1, most + 1):
-            now = time.monotonic()
-            if now > self.deadline:
+            if self.budget.expired:
                 return
             yield Interim(self.verdict, f"sampling games with n = {n}")
-            share = now + (self.deadline - now) / (most - n + 1)
+            share = self.budget.part(1 / (most - n + 1))
             found = sample(evaluating, self.axiom, n, prover.scope, share)
             if isinstance(found, Violation):
                 return self.refuted(found, n)
@@ -148,7 +146,7 @@ class _Decision:
             return self.note(reason=small.reason or "no game of up to 5 players meets its premise")
         yield Interim(self.verdict, "proving it for every n")
         try:
-            every_size.prove(self.prover.program, self.axiom, self.proof_deadline)
+            every_size.prove(self.prover.program, self.axiom, self.proof_budget)
         except Unfollowable as obstacle:
             self.note(reason=str(obstacle))
             yield from self._find_failing_size()
@@ -160,12 +158,12 @@ class _Decision:
         from axioms.verification import every_size
 
         prover = self.prover
-        if not (n := every_size.first_failure(prover, self.axiom, self.proof_deadline)):
+        if not (n := every_size.first_failure(prover, self.axiom, self.proof_budget)):
             return
         reason = f"the weights fail its conditions at n = {n}, perhaps only by rounding"
         self.note(proved_up_to=max(n - 1, self.verdict.proved_up_to), reason=reason)
         yield Interim(self.verdict, f"building a counterexample with n = {n}")
-        if violation := every_size.counterexample(prover, self.axiom, n, self.proof_deadline):
+        if violation := every_size.counterexample(prover, self.axiom, n, self.proof_budget):
             self.refuted(violation, n)
 
     def _assumed(self) -> tuple[str, ...]:

@@ -1,11 +1,19 @@
 """The fallback: hypothesis draws cases that meet the axiom's premise, and the real rule runs."""
 
 import tempfile
-import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
+from hypothesis import (
+    HealthCheck,
+    Phase,
+    Verbosity,
+    currently_in_test_context,
+    given,
+    seed,
+    settings,
+)
 from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import HypothesisException
 
@@ -18,6 +26,7 @@ from axioms.parameters import Arguments
 from axioms.scope import Scope
 from axioms.strategies import cases
 from axioms.verification.probes import probe_cases
+from shapley.budget import Budget, OutOfTime
 from shapley.players import Roster
 
 CASES_PER_SIZE = 200
@@ -28,24 +37,23 @@ class _Found(BaseException):
     """Stops hypothesis, which would take an `Exception` for a failure to repeat."""
 
 
-class _OutOfTime(BaseException):
-    """Stops hypothesis, which would take an `Exception` for a failure."""
-
-
 def sample(
-    evaluating: Callable[[], Evaluator], axiom: Axiom, n: int, scope: Scope, deadline: float
+    evaluating: Callable[[], Evaluator], axiom: Axiom, n: int, scope: Scope, budget: Budget
 ) -> Violation | int:
     """The smallest violation found, or else how many cases were evaluated.
 
     Each case gets a new evaluator, and so new runs of the rule. Raises `UndefinedError`.
     """
+    if currently_in_test_context():  # Hypothesis runs only one test at a time in each thread.
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(sample, evaluating, axiom, n, scope, budget).result()
     failures: list[Breach | UndefinedError] = []
     evaluated, started = 0, False
 
     def attempt(arguments: Arguments) -> None:
         nonlocal evaluated, started
-        if started and time.monotonic() > deadline:
-            raise _OutOfTime
+        if started and budget.expired:
+            raise OutOfTime
         evaluator, started = evaluating(), True
         failure: Breach | UndefinedError | None
         try:
@@ -73,10 +81,11 @@ def sample(
     def search(arguments: Arguments) -> None:
         attempt(arguments)
 
-    with tempfile.TemporaryDirectory() as scratch, suppress(_Found, _OutOfTime):
+    with tempfile.TemporaryDirectory() as scratch, suppress(_Found, OutOfTime):
         set_hypothesis_home_dir(scratch)
         with suppress(HypothesisException):
             search()
+        set_hypothesis_home_dir(None)  # The process may be the caller's own.
         rounds = _PROBE_ROUNDS.get(n, 0)
         for case in probe_cases(
             axiom.parameters, Roster.of(n), baseline=scope.baseline, rounds=rounds

@@ -1,7 +1,6 @@
 """What a rule does on all games of one size: its branches, found once and used for every game."""
 
 import random
-import time
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
@@ -20,6 +19,7 @@ from axioms.logic.traits import ROUNDED
 from axioms.logic.valuation import Substitution, Valuation
 from axioms.scope import Scope
 from shapley import Game, rules
+from shapley.budget import Budget
 from shapley.numbers import Worth, exact
 from shapley.players import Roster
 from shapley.representations.dense import Dense
@@ -102,14 +102,14 @@ class Explorer:
         self._program, self._rule = program, program.code
         self._scope, self._domain, self._baseline = scope, scope.domain, scope.baseline
 
-    def summarise(self, roster: Roster, deadline: float) -> Summary:
+    def summarise(self, roster: Roster, budget: Budget) -> Summary:
         """Raises `Unfollowable`, or `UndefinedError` with a game of the domain."""
         program, v = self._program, GAME.general("v", roster, baseline=self._baseline)
         replica = program.replica  # It is taken before any real run can change the rule's state.
         games = dict(self._probes(roster))
         seen = {witness: self._observe(game) for witness, game in games.items()}
         probes = list(games)
-        search = self._searcher(v, probes, deadline)
+        search = self._searcher(v, probes, budget)
         if not (first := search([])):
             return Summary(v, [], {})
         taking: dict[Run, list[Valuation]] = {}
@@ -125,7 +125,7 @@ class Explorer:
                     games[witness] = GAME.mapped(v, witness.value)
                     seen[witness] = self._observe(games[witness])
                 _compare(run, witness, games[witness], seen[witness])
-            if time.monotonic() > deadline:
+            if budget.expired:
                 raise Unfollowable("has too many branches for the time allowed")
 
         is_wary = bool(replica and (replica.catches or replica.tests_identity))
@@ -165,7 +165,7 @@ class Explorer:
                     return
 
     def _searcher(
-        self, v: Game, probes: list[Valuation], deadline: float
+        self, v: Game, probes: list[Valuation], budget: Budget
     ) -> Callable[[list[Claim]], Valuation | None]:
         assumed: list[Claim] = []
 
@@ -177,7 +177,7 @@ class Explorer:
 
             if not assumed:
                 assumed.append(self._domain.constraint(v))
-            if (values := solve([*assumed, *conditions], deadline)) is None:
+            if (values := solve([*assumed, *conditions], budget)) is None:
                 return None
             if not all(map(Valuation(values).truth, [*assumed, *conditions])):
                 raise Unfollowable("has a branch that only irrational worths may reach")

@@ -1,13 +1,11 @@
 """`table`: many rules against many axioms."""
 
-import os
-import sys
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor, as_completed
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Unpack
 
-from axioms.catalog import AXIOMS, DOMAINS, AxiomLike
+from axioms.catalog import AXIOMS, AxiomLike
 from axioms.verification import isolation
 from axioms.verification.checking import Options, job
 from axioms.verification.deciding import Job
@@ -15,6 +13,7 @@ from axioms.verification.verdict import TONES, Verdict, Verdicts
 from shapley import rules as catalog
 from shapley.document import Block, Bullets, Document, Inline, Link, Mark, Paragraph, Table
 from shapley.errors import InputError
+from shapley.processes import pickling
 from shapley.progress import Progress, silent
 
 DEFAULT_PLAYERS = 4
@@ -78,9 +77,24 @@ def table(
     progress: Progress = silent,
     **scope: Unpack[Options],
 ) -> VerdictTable:
-    """Check each rule against each axiom; by default the linear rules, up to 4 players.
+    """Check each rule against each axiom, as `check` does.
 
-    The work runs in `jobs` processes, or else one rule to a task on any `executor`.
+    Args:
+        rules: Functions of a game, catalog names or "file.py:name". By default, the linear rules.
+        axioms: Given in the same ways. By default, the whole catalog.
+        jobs: How many rules to work on at once, each in a process of its own.
+        executor: Any `concurrent.futures.Executor`, such as a Dask client's, to use in place of
+            `jobs`. Each rule is one task.
+        progress: Is called with a line of text on what is being done.
+        **scope: `players`, `domain`, `baseline` and `timeout`, as for `check`. Here `players` is
+            4 by default.
+
+    Returns:
+        The verdicts, rule by rule. They print as a table.
+
+    >>> found = table(["shapley", "banzhaf"], ["efficiency", "symmetry"], players=3)
+    >>> found.verdict("banzhaf", "efficiency").status
+    'refuted'
     """
     if jobs < 1:
         raise InputError(f"jobs must be at least 1, not {jobs}")
@@ -96,12 +110,15 @@ def table(
 
 
 def _distinct(names: list[str]) -> list[str]:
-    repeats = [names[:k].count(name) for k, name in enumerate(names)]
-    return [f"{name} ({k + 1})" if k else name for name, k in zip(names, repeats, strict=True)]
+    """The second "f" becomes "f (2)", and so on."""
+    return [
+        f"{name} ({names[:k].count(name) + 1})" if name in names[:k] else name
+        for k, name in enumerate(names)
+    ]
 
 
 def _on(executor: Executor, work: Sequence[Job], progress: Progress) -> list[Verdict]:
-    futures = [executor.submit(_run_packed, _packed(each)) for each in work]
+    futures = [executor.submit(_run_pickled, pickling.dumps_with_code(each)) for each in work]
     try:
         for done, _ in enumerate(as_completed(futures), start=1):
             progress(f"{done}/{len(work)} rules")
@@ -111,25 +128,5 @@ def _on(executor: Executor, work: Sequence[Job], progress: Progress) -> list[Ver
             future.cancel()
 
 
-def _packed(each: Job) -> bytes:
-    """Catalog entries travel by name. Lambdas and code from files or notebooks travel whole."""
-    import cloudpickle
-
-    def by_name(thing: Any, entries: Any) -> Any:
-        return thing.name if entries.get(catalog.name_of(thing)) is thing else thing
-
-    for name, module in list(sys.modules.items()):
-        if os.sep in name:
-            cloudpickle.register_pickle_by_value(module)
-    axioms = [by_name(axiom, AXIOMS) for axiom in each.axioms]
-    scope, rule = each.scope, by_name(each.rule, catalog.CATALOG)
-    asked = {"rule": rule, "axioms": axioms, "timeout": each.timeout, "players": scope.players}
-    games = {"baseline": scope.baseline, "domain": by_name(scope.domain, DOMAINS)}
-    packed: bytes = cloudpickle.dumps(asked | games)
-    return packed
-
-
-def _run_packed(packed: bytes) -> list[Verdict]:
-    import cloudpickle
-
-    return isolation.run([job(**cloudpickle.loads(packed))])
+def _run_pickled(pickled: bytes) -> list[Verdict]:
+    return isolation.run([pickling.loads(pickled)])

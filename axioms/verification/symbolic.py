@@ -1,6 +1,5 @@
 """Proving an axiom for all real games of one size, or finding and replaying a counterexample."""
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -29,6 +28,7 @@ from axioms.verification import crosscheck
 from axioms.verification.faithfulness import require_faithful, require_faithful_domain, require_met
 from axioms.verification.summary import Explorer, Summary
 from shapley import Game, rules
+from shapley.budget import Budget
 from shapley.numbers import Worth, vanishes
 from shapley.players import Player, Roster
 from shapley.representations.dense import Dense
@@ -80,13 +80,13 @@ class Prover:
         return CautiousEvaluator(self.rule, self.for_counterexamples)
 
     def summary(
-        self, roster: Roster, deadline: float | None = None, *, baseline: bool = False
+        self, roster: Roster, budget: Budget | None = None, *, baseline: bool = False
     ) -> Summary:
         key = roster.players, (baseline := baseline or self.scope.baseline)
         if key not in self._summaries:
             explorer = Explorer(self.program, replace(self.scope, baseline=baseline))
             try:
-                found = explorer.summarise(roster, deadline or time.monotonic() + 60)
+                found = explorer.summarise(roster, budget or Budget(60))
                 self._summaries[key] = found
                 self.floats.setdefault(None, {}).update(found.floats)
             except Unfollowable as obstacle:
@@ -96,16 +96,16 @@ class Prover:
         return summary
 
     def refute(
-        self, axiom: Axiom, players: int | Sequence[Player], deadline: float
+        self, axiom: Axiom, players: int | Sequence[Player], budget: Budget
     ) -> Violation | None:
         """None means proved for these players. Raises `Unfollowable` or `UndefinedError`."""
         roster = Roster.of(players)
         self._require_faithful(axiom, roster)
         if not self.specification:
-            self.summary(roster, deadline)
+            self.summary(roster, budget)
         general = unknowns(axiom.parameters, roster, baseline=self.scope.baseline)
         unconfirmed = False
-        for chosen, question in self._questions(axiom, roster, general, _MODE, deadline):
+        for chosen, question in self._questions(axiom, roster, general, _MODE, budget):
             if axiom not in self.applied and question.demands_something():
                 self.applied.add(axiom)
             for values in question.counterexamples():
@@ -121,7 +121,7 @@ class Prover:
             )
         return self._crosscheck(axiom, roster)
 
-    def covers_a_case(self, axiom: Axiom, most: int, deadline: float) -> bool:
+    def covers_a_case(self, axiom: Axiom, most: int, budget: Budget) -> bool:
         """Whether an axiom that was proved up to this size demanded anything. In doubt, it did.
 
         A demand that is true by algebra alone has vanished from the proof, and is looked for here.
@@ -132,7 +132,7 @@ class Prover:
             for roster in map(Roster.of, range(1, most + 1)):
                 general = unknowns(axiom.parameters, roster, baseline=self.scope.baseline)
                 unfolded = self._questions(
-                    axiom, roster, general, _MODE._replace(folds=False), deadline
+                    axiom, roster, general, _MODE._replace(folds=False), budget
                 )
                 if any(question.demands_something() for _, question in unfolded):
                     return True
@@ -172,16 +172,16 @@ class Prover:
         return None
 
     def _questions(
-        self, axiom: Axiom, roster: Roster, general: Arguments, mode: Mode, deadline: float
+        self, axiom: Axiom, roster: Roster, general: Arguments, mode: Mode, budget: Budget
     ) -> Iterator[tuple[Arguments, "_Question"]]:
         for chosen, instance in self._instances(axiom, roster, general, mode):
-            if time.monotonic() > deadline:
+            if budget.expired:
                 raise Unfollowable("the proof ran out of time")
             self.floats.setdefault(axiom, {}).update(instance.floats)
             if instance.division is not None:
                 self.divisions[axiom] = instance.division
             if all(self.scope.within_universe(call.game) for call in instance.calls):
-                yield chosen, _Question(self, axiom, general, instance, deadline)
+                yield chosen, _Question(self, axiom, general, instance, budget)
 
     def _instances(
         self, axiom: Axiom, roster: Roster, general: Arguments, mode: Mode
@@ -221,10 +221,10 @@ class _Question:
     """One instance of an axiom, with the rule's summary in the place of its payoffs."""
 
     def __init__(
-        self, prover: Prover, axiom: Axiom, general: Arguments, instance: Instance, deadline: float
+        self, prover: Prover, axiom: Axiom, general: Arguments, instance: Instance, budget: Budget
     ) -> None:
         self.prover, self.axiom, self.general = prover, axiom, general
-        self.instance, self.deadline = instance, deadline
+        self.instance, self.budget = instance, budget
         self.paid = Substitution(self._payoff)
         self._games: dict[int, Game] = {}
 
@@ -240,7 +240,7 @@ class _Question:
     def _summary(self, call: int) -> Summary:
         game = self.instance.calls[call].game
         has_baseline = not vanishes(game.baseline)
-        return self.prover.summary(game.roster, self.deadline, baseline=has_baseline)
+        return self.prover.summary(game.roster, self.budget, baseline=has_baseline)
 
     def _formula(self, call: int) -> Sequence[Worth] | None:
         """The payoffs in the summary's own game, if the rule does not branch."""
@@ -292,10 +292,10 @@ class _Question:
         for wanted in [denial] if stays is True else [all_of([denial, stays]), denial]:
             question = Question(wanted)
             with _about("the proof"):
-                values = question.solve(self.deadline)
+                values = question.solve(self.budget)
             if values is not None:
                 shown = [a for a in atoms(wanted) if type(a) is Variable and a.name in self.general]
-                yield from map(Valuation, question.simple_solutions(values, shown, self.deadline))
+                yield from map(Valuation, question.simple_solutions(values, shown, self.budget))
 
     def demands_something(self) -> bool:
         """Whether some games of the scope may meet the premises of one of its conclusions."""
@@ -315,6 +315,5 @@ class _Question:
         from axioms.logic.smt import Undecided, solve
 
         with suppress(Undecided):
-            soon = min(self.deadline, time.monotonic() + 2)
-            return solve([self.setting, *premises], soon) is not None
+            return solve([self.setting, *premises], self.budget.at_most(2)) is not None
         return True

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from os import PathLike
 from typing import Any
 
@@ -18,7 +19,7 @@ from proofs.certificates import reading, writing
 from proofs.certificates.cases import cases
 from proofs.certificates.checker import Established, InvalidError, check
 from proofs.certificates.symbols import dividend_symbol, to_sympy
-from shapley import Game, dividends
+from shapley import Game, dividends, processes
 from shapley.document import (
     Block,
     Bullets,
@@ -33,6 +34,7 @@ from shapley.document import (
 from shapley.document.formula import number, row, symbol
 from shapley.document.games import MOST_ROWS, left_out, unanimity_sum, worth_table
 from shapley.files import storage
+from shapley.limits import require_timeout
 from shapley.numbers import Worth, vanishes
 from shapley.players import Roster
 from shapley.progress import Progress, silent
@@ -176,10 +178,25 @@ def verify(
     certificate: dict[str, Any] | str | PathLike[str],
     axioms: Iterable[AxiomLike] = (),
     *,
+    timeout: float = 60,
     progress: Progress = silent,
 ) -> Verification:
-    """Check a certificate or its file. `axioms` are your own, if it uses any."""
-    known = dict(AXIOMS) | {axiom.name: vetted(axiom) for axiom in map(find_axiom, axioms)}
+    """Check a certificate or its file. `axioms` are your own, if it uses any.
+
+    With axioms of your own, a step that takes over `timeout` seconds raises `Stopped`.
+    """
+    require_timeout(timeout)
+    given = list(map(find_axiom, axioms))
+    work = partial(_verify, certificate, given)
+    if not own(given):
+        return work(progress)
+    return processes.call(work, seconds=timeout, progress=progress, shared=given)
+
+
+def _verify(
+    certificate: dict[str, Any] | str | PathLike[str], axioms: list[Axiom], progress: Progress
+) -> Verification:
+    known = dict(AXIOMS) | {axiom.name: vetted(axiom) for axiom in axioms}
     try:
         if isinstance(certificate, dict):
             return Verification(check(certificate, known, progress))

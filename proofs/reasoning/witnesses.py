@@ -64,9 +64,9 @@ class Witnesses:
         rosters = subrosters(self.scope.everyone)
         if axiom.is_neutral and (type(rule) is rules.SizeWeighted or specification(rule)):
             rosters = [Roster.of(n) for n in range(1, len(self.scope.everyone) + 1)]
-        deadline = self.budget.deadline - self.budget.left() / 2
+        half = Budget(self.budget.left() / 2)
         try:
-            found = (prover.refute(axiom, r.players, deadline) for r in rosters)
+            found = (prover.refute(axiom, r.players, half) for r in rosters)
             return next(filter(None, found), None) or True
         except (Unfollowable, UndefinedError):
             return False

@@ -7,6 +7,7 @@ from types import MappingProxyType
 
 from shapley.errors import InputError, quoted, require
 from shapley.limits import require_timeout
+from shapley.z3_context import z3_context
 
 MAX_SEED = 2**31 - 1
 
@@ -35,7 +36,7 @@ def check(script: str, settings: Settings) -> str:
 def _z3(script: str, seed: int, milliseconds: int) -> str:
     import z3
 
-    solver = z3.SimpleSolver()
+    solver = z3.SimpleSolver(ctx=z3_context())
     # Left to z3, Ctrl-C would come back as "unknown" and not as KeyboardInterrupt.
     solver.set(random_seed=seed, timeout=milliseconds, ctrl_c=False)
     solver.from_string(script)

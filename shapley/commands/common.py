@@ -21,14 +21,19 @@ from shapley.game import Game
 from shapley.limits import MOST_SECONDS
 from shapley.progress import Progress, silent
 
-timeout_option = click.option(
-    "--timeout",
-    type=click.FloatRange(0, MOST_SECONDS, min_open=True),
-    default=60.0,
-    show_default=True,
-    metavar="SECONDS",
-    help="Time allowed for each verdict, search or proof obligation.",
-)
+
+def timeout_for(what: str) -> Callable[[Any], Any]:
+    return click.option(
+        "--timeout",
+        type=click.FloatRange(0, MOST_SECONDS, min_open=True),
+        default=60.0,
+        show_default=True,
+        metavar="SECONDS",
+        help=f"Time allowed for {what}.",
+    )
+
+
+timeout_option = timeout_for("each verdict, search or proof obligation")
 
 
 class Result(Protocol):

@@ -1,6 +1,5 @@
 """Axioms for every number of players, for rules that are stated by their weights."""
 
-import time
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import takewhile
@@ -32,6 +31,7 @@ from axioms.verification.every_size.reductions import (
 )
 from axioms.verification.symbolic import Prover
 from shapley import unanimity_game
+from shapley.budget import Budget
 from shapley.rules import SizeWeighted, binomial
 from shapley.rules.weights import Count, constant
 
@@ -50,33 +50,33 @@ def _reduction(rule: object, axiom: Axiom) -> tuple[SizeWeighted, Reduction]:
     return rule, REDUCTIONS[axiom]
 
 
-def prove(program: Program, axiom: Axiom, deadline: float) -> None:
+def prove(program: Program, axiom: Axiom, budget: Budget) -> None:
     """Return if the axiom holds for every n. Otherwise raise `Unfollowable` with the reason."""
     rule, reduction = _reduction(program.code, axiom)
     for condition in (*DEFINED, *reduction.conditions):
-        _prove_condition(program, condition, deadline)
+        _prove_condition(program, condition, budget)
     if reduction.sums_to_one:
-        _prove_sum(program, deadline)
+        _prove_sum(program, budget)
     # Plain numbers must agree; they also cover the sizes too small for the sum's argument.
     if not all(_holds(rule, reduction, n) for n in range(1, 4 * _MARGIN)):
         raise Unfollowable("the weights round on whole numbers: write floats as fractions")
 
 
-def _prove_condition(program: Program, condition: Condition, deadline: float) -> None:
+def _prove_condition(program: Program, condition: Condition, budget: Budget) -> None:
     last = N - condition.short
     within = [S >= 1, last == S if condition.last_only else last >= S]
-    for run in _runs(program, condition.quantity, within, deadline):
-        region = SizeRange([*within, *run.conditions], deadline)
+    for run in _runs(program, condition.quantity, within, budget):
+        region = SizeRange([*within, *run.conditions], budget)
         if not region.shows(expression(run.result), condition.sign):
             raise Unfollowable(f"{condition.text} could not be shown for every n and s")
 
 
-def _prove_sum(program: Program, deadline: float) -> None:
+def _prove_sum(program: Program, budget: Budget) -> None:
     def summand(size: Callable[[Any, Any], Any], *within: Claim) -> Any:
         def quantity(a: Weights, b: Weights, n: Any, s: Any) -> Any:
             return binomial(n - 1, size(n, s) - 1) * a(size(n, s))
 
-        runs = _runs(program, quantity, [N > 2 * _MARGIN, *within], deadline)
+        runs = _runs(program, quantity, [N > 2 * _MARGIN, *within], budget)
         if len(runs) > 1:
             raise Unfollowable("the weights have too many special cases to be summed")
         return expression(runs[0].result)
@@ -90,12 +90,12 @@ def _prove_sum(program: Program, deadline: float) -> None:
 
 
 def _runs(
-    program: Program, quantity: Quantity, within: Sequence[Claim], deadline: float
+    program: Program, quantity: Quantity, within: Sequence[Claim], budget: Budget
 ) -> list[Run]:
     """The branches of the weights' code over the whole numbers `within` some bounds."""
 
     def search(conditions: list[Claim]) -> Valuation | None:
-        region, last = SizeRange([*within, *conditions], deadline), conditions[-1]
+        region, last = SizeRange([*within, *conditions], budget), conditions[-1]
         if is_linear(last):
             return region.point()
         # Anything else must go the same way throughout, as a check for division by zero does.
@@ -141,11 +141,11 @@ def _holds(rule: SizeWeighted, reduction: Reduction, n: int) -> bool:
     return not reduction.sums_to_one or sum(comb(n - 1, s) * a(s + 1) for s in range(n)) == 1
 
 
-def first_failure(prover: Prover, axiom: Axiom, deadline: float) -> int | None:
+def first_failure(prover: Prover, axiom: Axiom, budget: Budget) -> int | None:
     """The fewest players for which the weights fail the axiom's conditions, if that is found."""
     if type(rule := prover.rule) is not SizeWeighted or axiom not in REDUCTIONS:
         return None
-    for n in takewhile(lambda _: time.monotonic() < deadline, range(1, _LARGEST_SCANNED + 1)):
+    for n in takewhile(lambda _: not budget.expired, range(1, _LARGEST_SCANNED + 1)):
         try:
             observe(rule, unanimity_game(n, [1]))
         except UndefinedError:
@@ -157,11 +157,11 @@ def first_failure(prover: Prover, axiom: Axiom, deadline: float) -> int | None:
     return None
 
 
-def counterexample(prover: Prover, axiom: Axiom, n: int, deadline: float) -> Violation | None:
+def counterexample(prover: Prover, axiom: Axiom, n: int, budget: Budget) -> Violation | None:
     """From the general engine, or for many players from the unanimity games, which span all."""
     if n <= _LARGEST_SOLVED:
         try:
-            return prover.refute(axiom, n, deadline)
+            return prover.refute(axiom, n, budget)
         except Unfollowable:
             return None
     if axiom.named(GAME) != ["v"] or prover.scope.domain is not all_games:

@@ -12,6 +12,7 @@ from axioms.logic.smt import solve
 from axioms.logic.terms import ONE, SIZES, Atom, Operation, Term, Variable, term, total, unknown
 from axioms.logic.traits import SIZE
 from axioms.logic.valuation import Valuation, is_linear
+from shapley.budget import Budget
 from shapley.numbers import exact
 
 N, S = (unknown(size).marked(SIZE) for size in SIZES)
@@ -66,13 +67,13 @@ def rational(formula: Any) -> Any:
 class SizeRange:
     """The whole numbers n and s that meet some linear conditions."""
 
-    def __init__(self, conditions: Sequence[Claim], deadline: float) -> None:
+    def __init__(self, conditions: Sequence[Claim], budget: Budget) -> None:
         self.conditions = list(map(_tightened, filter(is_linear, conditions)))
-        self.deadline = deadline
+        self.budget = budget
 
     def point(self, *also: Claim) -> Valuation | None:
         whole = [math.floor(N) == N, math.floor(S) == S]
-        values = solve([*self.conditions, *whole, *also], self.deadline)
+        values = solve([*self.conditions, *whole, *also], self.budget)
         return None if values is None else Valuation(values)
 
     def _pinned(self, formula: Any) -> Any:
@@ -103,7 +104,7 @@ class SizeRange:
         positive = [x > 0 for x in unknowns if x is not N and x is not S]
         claim = COMPARISONS[sign](as_term(top) * as_term(bottom), 0)
         # Over the reals, where z3 is complete. That can only add counterexamples.
-        return solve([*self.conditions, *positive, not_(claim)], self.deadline) is None
+        return solve([*self.conditions, *positive, not_(claim)], self.budget) is None
 
 
 def _tightened(claim: Claim) -> Claim:

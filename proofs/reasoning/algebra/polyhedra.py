@@ -10,6 +10,7 @@ from axioms.logic.rows import Echelon, Row, first_unknown, scaled
 from axioms.logic.terms import ONE
 from proofs.reasoning.algebra.rows import UNIT, Constraint, rational
 from shapley.budget import Budget, OutOfTime
+from shapley.z3_context import z3_context
 
 Grouping: TypeAlias = Callable[[int], Collection[Hashable]]
 
@@ -23,7 +24,7 @@ class _System:
         lines = [self._assertion(*pair) for pair in guarded]
         declared = [f"(declare-const {name} Real)" for name in self.unknowns.values()]
         declared += [f"(declare-const {name} Bool)" for name in self.guards.values()]
-        self.solver = z3.SimpleSolver()
+        self.solver = z3.SimpleSolver(ctx=z3_context())
         self.solver.set("arith.solver", 2)  # The older simplex is far faster on sparse systems.
         self.solver.from_string("".join(declared + lines))
 
@@ -37,7 +38,7 @@ class _System:
     def core(self, guards: Collection[Hashable], budget: Budget) -> list[Hashable] | None:
         """Some of the guards that cannot all be assumed, or None if all can."""
         self.solver.set(timeout=int(1000 * budget.left()) + 1)
-        answer = self.solver.check(*(z3.Bool(self.guards[guard]) for guard in guards))
+        answer = self.solver.check(*(z3.Bool(self.guards[guard], z3_context()) for guard in guards))
         if answer == z3.unknown:
             interrupted = "keyboard" in self.solver.reason_unknown()
             raise KeyboardInterrupt if interrupted else OutOfTime
@@ -54,7 +55,7 @@ def point(constraints: Sequence[Constraint], budget: Budget) -> Row | None:
         return None
     model = system.solver.model()
     values = {
-        key: rational(model.eval(z3.Real(name), model_completion=True).as_string())
+        key: rational(model.eval(z3.Real(name, model.ctx), model_completion=True).as_string())
         for key, name in system.unknowns.items()
     }
     return {key: x for key, x in values.items() if x} | {ONE: UNIT}

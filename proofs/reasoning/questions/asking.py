@@ -1,8 +1,9 @@
 """What the three questions share: reading their input, and having their proofs checked."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from axioms.catalog import AxiomLike, find_axiom
 from axioms.language import Axiom
@@ -11,26 +12,30 @@ from axioms.scope import Scope
 from proofs.certificates import writing
 from proofs.certificates.cases import cases
 from proofs.certificates.reading import CASE_PLAYERS
-from proofs.certificates.verification import verify, vetted
+from proofs.certificates.verification import own, verify, vetted
 from proofs.certificates.writing import Json
 from proofs.reasoning.proof_search.argument import Argument
 from proofs.reasoning.proof_search.search import Search
 from proofs.reasoning.witnesses import Witnesses
+from shapley import processes
 from shapley.budget import Budget
 from shapley.document import counted
 from shapley.errors import InputError, quoted
-from shapley.limits import Limit
+from shapley.limits import Limit, require_timeout
 from shapley.players import Roster
+from shapley.progress import Progress
 
 PLAYERS = Limit(CASE_PLAYERS.most, "players to reason about sets of axioms")
 DEFAULT_PLAYERS = 4
+
+A = TypeVar("A")
 
 
 def find_axioms(axioms: Iterable[AxiomLike] | AxiomLike) -> list[Axiom]:
     """Certificates go by name, so two axioms cannot share one."""
     listed: Any = [axioms] if isinstance(axioms, str) or callable(axioms) else axioms
     found: dict[str, Axiom] = {}
-    for axiom in map(vetted, map(find_axiom, listed)):
+    for axiom in map(find_axiom, listed):
         if found.setdefault(axiom.name, axiom).function is not axiom.function:
             raise InputError(f"two different axioms are called {quoted(axiom.name)}: rename one")
     if not found:
@@ -45,6 +50,38 @@ def scope_of(players: int, universe: int | None = None) -> Scope:
         raise InputError(f"universe is a whole number from {players}, not {quoted(universe)}")
     PLAYERS.enforce(universe)
     return Scope(players, Roster.of(universe))
+
+
+def answered(
+    question: Callable[[Budget], A],
+    answer: Callable[..., A],
+    axioms: Sequence[Axiom],
+    timeout: float,
+    progress: Progress,
+) -> A:
+    """Work on a question within the time limit. If it has to be stopped, `answer` is "unknown".
+
+    The search keeps its own time. A user's axiom may never return, so it gets a child process.
+    """
+    require_timeout(timeout)
+    work = partial(_work_on, question, axioms, timeout)
+    if not (users := own(axioms)):
+        return work(progress)
+    try:
+        return processes.call(
+            work, seconds=timeout + processes.GRACE, progress=progress, shared=axioms
+        )
+    except processes.Stopped as stopped:
+        why = "The time ran out" if stopped.timed_out else "The process ended"
+        return answer(status="unknown", searched=[f"{why}, perhaps in {' or '.join(users)}."])
+
+
+def _work_on(
+    question: Callable[[Budget], A], axioms: Sequence[Axiom], timeout: float, progress: Progress
+) -> A:
+    for axiom in axioms:
+        vetted(axiom)
+    return question(Budget(timeout, progress))
 
 
 def relating_rosters(axioms: Sequence[Axiom], scope: Scope) -> list[Axiom]:

@@ -20,6 +20,7 @@ from proofs.reasoning.proof_search.search import Search
 from proofs.reasoning.questions.asking import (
     DEFAULT_PLAYERS,
     PLAYERS,
+    answered,
     certified,
     effort,
     find_axioms,
@@ -52,7 +53,17 @@ def characterize(
     >>> answer.status, answer.rule
     ('unique', <Rule shapley>)
     """
-    given, budget = find_axioms(axioms), Budget(timeout, progress)
+    given = find_axioms(axioms)
+    answer = partial(
+        Characterization, axioms=given, scope=scope_of(players, universe), linear=linear
+    )
+    question = partial(_characterize, given, players, universe, linear)
+    return answered(question, answer, given, timeout, progress)
+
+
+def _characterize(
+    given: list[Axiom], players: int, universe: int | None, linear: bool, budget: Budget
+) -> Characterization:
     answer = _Characterizer(given, scope_of(players, universe), budget, linear).ask()
     if answer.status != "family" or not (relating := relating_rosters(given, answer.scope)):
         return answer

@@ -8,6 +8,7 @@ from axioms.catalog import AxiomLike, find_axiom
 from axioms.language import Axiom
 from axioms.logic.context import Unfollowable
 from axioms.logic.smt import solve
+from axioms.scope import Scope
 from proofs.certificates import writing
 from proofs.certificates.cases import Case, all_cases
 from proofs.certificates.verification import LEFT_OUT
@@ -15,6 +16,7 @@ from proofs.certificates.writing import Json
 from proofs.reasoning.proof_search.search import Search
 from proofs.reasoning.questions.asking import (
     DEFAULT_PLAYERS,
+    answered,
     checked,
     effort,
     find_axioms,
@@ -42,8 +44,16 @@ def implies(
     <Implication: proved, players=3>
     """
     given, goal = find_axioms(axioms), find_axiom(then)
-    find_axioms([*given, goal])  # The goal is vetted too, and needs a name of its own.
-    scope, budget = scope_of(players), Budget(timeout, progress)
+    find_axioms([*given, goal])  # The goal needs a name of its own too.
+    scope = scope_of(players)
+    answer = partial(Implication, axioms=given, then=goal, scope=scope, linear=linear)
+    question = partial(_implies, given, goal, scope, linear)
+    return answered(question, answer, [*given, goal], timeout, progress)
+
+
+def _implies(
+    given: list[Axiom], goal: Axiom, scope: Scope, linear: bool, budget: Budget
+) -> Implication:
     answer = partial(Implication, axioms=given, then=goal, scope=scope, linear=linear)
     search, witnesses = Search(given, scope, budget), Witnesses(scope, budget, linear=linear)
     cases = None
@@ -52,7 +62,7 @@ def implies(
         cases = [case for case in every if not case.leaves(scope)]
         if len(cases) < len(every):
             answer = partial(answer, remarks=[LEFT_OUT.format(goal.name)])
-        if all(solve(case.premises, budget.deadline) is None for case in cases):
+        if all(solve(case.premises, budget) is None for case in cases):
             why = f"{goal.name} demands nothing in these games, so there is nothing to prove."
             return answer(status="unknown", searched=[why])
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from axioms.catalog import AxiomLike
+from axioms.language import Axiom
 from axioms.scope import Scope
 from proofs.certificates.symbols import from_sympy, to_sympy
 from proofs.reasoning.algebra.rows import row_of
@@ -11,7 +12,7 @@ from proofs.reasoning.linear_rules.families import LinearRules
 from proofs.reasoning.proof_search.argument import Argument
 from proofs.reasoning.proof_search.pools import PoolGame
 from proofs.reasoning.proof_search.search import Search
-from proofs.reasoning.questions.asking import PLAYERS, certified, effort, find_axioms
+from proofs.reasoning.questions.asking import PLAYERS, answered, certified, effort, find_axioms
 from proofs.reasoning.reports.justification import Justification
 from shapley import Game, Payoffs, dividends
 from shapley.budget import Budget
@@ -31,9 +32,14 @@ def justify(
     if not isinstance(game, Game):
         raise InputError(f"justify takes a Game, not {quoted(game)}")
     PLAYERS.enforce(len(game.players))
-    given, budget = find_axioms(axioms), Budget(timeout, progress)
+    given = find_axioms(axioms)
+    scope = Scope.among(game.roster, baseline=0 in dividends(game).terms())
+    answer = partial(Justification, axioms=given, scope=scope, game=game)
+    return answered(partial(_justify, game, given, scope), answer, given, timeout, progress)
+
+
+def _justify(game: Game, given: list[Axiom], scope: Scope, budget: Budget) -> Justification:
     terms = dividends(game).terms()
-    scope = Scope.among(game.roster, baseline=0 in terms)
     answer = partial(Justification, axioms=given, scope=scope, game=game)
     v = PoolGame(game.roster, {carrier: row_of(from_sympy(d)) for carrier, d in terms.items()})
     search = Search(given, scope, budget)

@@ -5,7 +5,6 @@ import functools
 import importlib.util
 import math
 import sys
-import time
 from collections import defaultdict
 from fractions import Fraction
 from math import factorial as f
@@ -21,6 +20,7 @@ from axioms.logic.context import Unfollowable
 from axioms.verification import crosscheck, symbolic
 from axioms.verification.symbolic import Prover
 from shapley import Payoffs, dividends, rules, shapley_value
+from shapley.budget import Budget
 
 RARE = 98765
 
@@ -30,7 +30,7 @@ def obstacle(rule, name="efficiency", players=3):
     prover = Prover(rule)
     with pytest.raises(Unfollowable) as raised:
         for n in range(1, players + 1):
-            assert not prover.refute(AXIOMS[name], n, time.monotonic() + 20)
+            assert not prover.refute(AXIOMS[name], n, Budget(20))
     return str(raised.value)
 
 
@@ -225,6 +225,7 @@ def test_a_claim_behaves_as_the_bool_that_it_stands_for(written):
 
 
 def test_plain_runs_overrule_a_proof(monkeypatch):
+    monkeypatch.setenv("SHAPLEY_START_METHOD", "thread")  # A new interpreter has no patches.
     monkeypatch.setattr(symbolic, "follows", lambda premises, conclusion: True)
     assert check("banzhaf", "efficiency").status == "refuted"
     monkeypatch.setattr(crosscheck, "failures", lambda *_: ())

@@ -29,7 +29,7 @@ def test_known_failures_must_really_fail(named):
 def test_a_contract_limits_the_games():
     seen = []
 
-    @Contract(max_players=3, baseline=False)
+    @Contract(max_players=3, baseline=False, timeout=None)
     @defined_on(convex)
     def narrow(v):
         seen.append(v)
@@ -70,7 +70,7 @@ def test_each_replicate_is_seeded_afresh_and_the_generators_are_restored(lion):
             seen.append((seed, random.random(), np.random.random()))
             return shapley_value(v)
 
-        assert_agrees(sampler, lion, sampled=True, seed=seed)
+        assert_agrees(sampler, lion, sampled=True, seed=seed, timeout=None)
         return seen
 
     before = random.getstate(), np.random.get_state()[1].tolist()
@@ -166,5 +166,5 @@ def test_a_sampler_with_a_declared_domain_still_gets_its_seed():
         seeds.add(seed)
         return shapley_value(v)
 
-    assert audit(sampler, sampled=True, max_players=2).passed
-    assert None not in seeds
+    assert audit(sampler, sampled=True, max_players=2, timeout=None).passed
+    assert seeds and None not in seeds

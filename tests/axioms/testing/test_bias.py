@@ -5,16 +5,14 @@ import numpy as np
 import pytest
 
 from axioms.counterexamples.evaluation import Observed
-from axioms.testing.bias import find_bias, log_wealth, spread
+from axioms.testing.bias import contribution_range, find_bias, log_wealth
 from shapley import Game
 
-OWED = Observed([Fraction(1, 10)], Fraction(0))
+EXPECTED = Observed([Fraction(1, 10)], Fraction(0))
 
 
 def verdict(estimates, rate=1e-6):
-    return find_bias(
-        lambda k: Observed([estimates[k]], Fraction(1, 10**9)), OWED, 1, rate, math.inf
-    )
+    return find_bias(lambda k: Observed([estimates[k]], Fraction(1, 10**9)), EXPECTED, 1, rate)
 
 
 @pytest.mark.parametrize("chance", [0.5, 0.1, 0.002])
@@ -40,7 +38,7 @@ def test_a_small_bias_is_found_through_noise():
     assert all(verdict(rng.binomial(100, 0.069, 8192) / 100) for _ in range(30))
 
 
-def test_spread_covers_zero_and_every_contribution():
-    assert spread(Game.from_array([5, 7, 8, 4])) == 3 + 4
-    assert spread(Game.from_array([0, 2, 2, 4])) == 2
-    assert spread(Game.from_dividends({(): 9, (1,): 2, (1, 2): -3}, 100)) == 5
+def test_the_range_covers_zero_and_every_contribution():
+    assert contribution_range(Game.from_array([5, 7, 8, 4])) == 3 + 4
+    assert contribution_range(Game.from_array([0, 2, 2, 4])) == 2
+    assert contribution_range(Game.from_dividends({(): 9, (1,): 2, (1, 2): -3}, 100)) == 5

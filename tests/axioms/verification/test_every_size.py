@@ -1,7 +1,6 @@
 import math
 import subprocess
 import sys
-import time
 from fractions import Fraction
 
 import pytest
@@ -15,6 +14,7 @@ from axioms.verification import every_size
 from axioms.verification.every_size.reductions import REDUCTIONS
 from axioms.verification.symbolic import Prover
 from shapley import rules, shapley_value
+from shapley.budget import Budget
 from shapley.rules import SizeWeighted, binomial, factorial, semivalue
 
 
@@ -46,7 +46,7 @@ def test_the_reductions_agree_with_the_general_engine(data, n, axiom):
     a, b, both = (data.draw(nudges) for _ in range(3))
     rule = base + SizeWeighted(lambda n, s: a.get(s, 0), lambda n, s: b.get(s, 0))
     rule += semivalue(lambda n, s: both.get(s + 1, 0))
-    proved = Prover(rule).refute(axiom, n, time.monotonic() + 60) is None
+    proved = Prover(rule).refute(axiom, n, Budget(60)) is None
     assert every_size._holds(rule, REDUCTIONS[axiom], n) == proved
 
 

@@ -5,7 +5,6 @@ The plain runs that precede a proof are switched off, so that the symbolic engin
 """
 
 import itertools
-import time
 from collections import Counter
 from fractions import Fraction
 from random import Random
@@ -18,6 +17,7 @@ from axioms.logic.context import Unfollowable
 from axioms.verification import crosscheck
 from axioms.verification.symbolic import Prover
 from shapley import Game, InputError
+from shapley.budget import Budget
 
 PREAMBLE = """
 import functools, math, statistics, time
@@ -103,7 +103,7 @@ def decide(rule, axiom):
     prover = Prover(rule)
     try:
         for n in (1, 2):
-            if violation := prover.refute(axiom, n, time.monotonic() + 1):
+            if violation := prover.refute(axiom, n, Budget(1)):
                 return violation
     except (Unfollowable, UndefinedError, InputError):
         return "open"

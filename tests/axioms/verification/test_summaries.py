@@ -2,7 +2,6 @@
 
 import math
 import operator
-import time
 from fractions import Fraction
 
 import pytest
@@ -17,6 +16,7 @@ from axioms.logic.terms import Variable, unknown
 from axioms.logic.valuation import Valuation
 from axioms.verification.symbolic import Prover
 from shapley import Game, rules
+from shapley.budget import Budget
 from shapley.players import Roster
 
 COMPARE = [operator.lt, operator.le, operator.eq, operator.ne, operator.ge, operator.gt]
@@ -76,7 +76,7 @@ def test_a_proof_is_never_contradicted_by_a_game(amount, games):
 
     axiom = AXIOMS["desirability"]
     try:
-        violation = Prover(rule).refute(axiom, 2, time.monotonic() + 1)
+        violation = Prover(rule).refute(axiom, 2, Budget(1))
     except Unfollowable:  # z3 does not always finish on rounding, and then nothing is claimed.
         reject()
     if violation:
@@ -97,6 +97,7 @@ def test_only_the_codes_answer_meets_the_specification(rule, table):
 
 
 def test_a_solver_that_gives_up_proves_nothing(monkeypatch):
+    monkeypatch.setenv("SHAPLEY_START_METHOD", "thread")  # A new interpreter has no patches.
     monkeypatch.setattr(smt.z3.Solver, "check", lambda *_: smt.z3.unknown)
     verdict = check("shapley", "core-selection", players=4, domain="convex", timeout=4)
     assert verdict.status in ("tested", "unknown")

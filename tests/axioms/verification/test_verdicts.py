@@ -1,4 +1,3 @@
-import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
@@ -8,6 +7,7 @@ from axioms import AXIOMS, Claim, Game, Player, Real, Rule, all_of, axiom, check
 from axioms.catalog import YOUNG
 from axioms.verification.symbolic import Prover
 from shapley import InputError, rules, shapley_value
+from shapley.budget import Budget
 from shapley.files.json_game import game_from_json
 
 
@@ -211,7 +211,7 @@ def test_linear_questions_never_reach_z3(monkeypatch):
     prover = Prover(rules.shapley)
     prover.applied.update(AXIOMS.values())
     for name in ("efficiency", "symmetry", "strict-monotonicity", "positivity", "covariance"):
-        assert prover.refute(AXIOMS[name], 7, time.monotonic() + 60) is None
+        assert prover.refute(AXIOMS[name], 7, Budget(60)) is None
 
 
 def _sweep(**how):

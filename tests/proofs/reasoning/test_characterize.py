@@ -1,4 +1,3 @@
-import time
 from fractions import Fraction
 
 import pytest
@@ -8,6 +7,7 @@ from axioms import Claim, Rule, check
 from axioms.verification.symbolic import Prover
 from proofs import characterize, verify
 from shapley import Game, rules
+from shapley.budget import Budget
 from shapley.errors import InputError, LimitError
 
 
@@ -184,7 +184,7 @@ def test_the_bounds_hold_exactly_where_the_verifier_proves_the_axiom(named, last
             values = dict(zip(formula.parameters, map(sympy.Rational, (a, b)), strict=True))
             inside = all(bound.subs(values) for bound in formula.bounds)
             prover = Prover(member(formula, values))
-            assert inside == (prover.refute(answer.axioms[-1], 3, time.monotonic() + 600) is None)
+            assert inside == (prover.refute(answer.axioms[-1], 3, Budget(600)) is None)
             seen.add(inside)
     assert seen == {True, False}
 

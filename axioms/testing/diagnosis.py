@@ -1,6 +1,5 @@
 """Which axiom does an implementation break at a game that it gets wrong?"""
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -19,6 +18,7 @@ from axioms.parameters import Arguments, choices
 from axioms.scope import Scope
 from axioms.testing.subject import Subject, SubjectEvaluator
 from shapley import Game, dividends
+from shapley.budget import Budget
 from shapley.errors import LimitError
 from shapley.representations.sparse import Sparse
 
@@ -50,20 +50,16 @@ def cases_around(axiom: Axiom, v: Game) -> Iterator[Arguments]:
 
 def rule_breaks(subject: Subject, axiom: Axiom, arguments: Arguments) -> bool:
     """Whether the rule itself fails here, which excuses its implementation."""
+    evaluator = Evaluator(subject.rule, Scope(baseline=True, domain=subject.domain))
     try:
-        return (
-            Evaluator(subject.rule, Scope(baseline=True, domain=subject.domain)).breach(
-                axiom, arguments
-            )
-            is not None
-        )
+        return evaluator.breach(axiom, arguments) is not None
     except UndefinedError:
         return True
 
 
-def blame(subject: Subject, axioms: Sequence[Axiom], v: Game) -> Breach | None:
-    """A breach at `v` or near it."""
-    evaluator, deadline = SubjectEvaluator(subject), time.monotonic() + _SECONDS
+def find_breach(subject: Subject, axioms: Sequence[Axiom], v: Game) -> Breach | None:
+    """A breach of one of the axioms at `v` or near it, if one is found soon."""
+    evaluator, budget = SubjectEvaluator(subject), Budget(_SECONDS)
     for axiom in sorted(axioms, key=lambda axiom: axiom not in _PLAINEST):
         # An axiom that lists coalitions cannot be tried on a large game, but the next one may.
         with suppress(UndefinedError, LimitError):
@@ -71,6 +67,6 @@ def blame(subject: Subject, axioms: Sequence[Axiom], v: Game) -> Breach | None:
                 breach = evaluator.breach(axiom, arguments)
                 if breach and not rule_breaks(subject, axiom, arguments):
                     return breach
-                if time.monotonic() > deadline:
+                if budget.expired:
                     return None
     return None
