@@ -92,6 +92,8 @@ def _were_floats(v: Game, payoffs: list[Fraction]) -> bool:
             x.denominator % tail == 0 for tail in (2**36, 10**15)
         )
 
+    if any(2**53 <= abs(x) < 2**1023 and float(x) == x for x in payoffs):
+        return True  # So large a float has no tail to show.
     return any(map(is_long, payoffs)) and not any(map(is_long, v.worths()))
 
 
@@ -115,4 +117,5 @@ def cancellation(
     # If it is 0, floats may miss that. Scaling by nearly 1 keeps it 0, and draws new errors.
     nudged = (rerun(v * factor) or payoffs for factor in _NUDGES)
     moved = max(abs(x - y) for other in nudged for x, y in zip(other, payoffs, strict=True))
-    return magnified + 100 * moved
+    # Doubles would show the nudge. So digits were lost on the way, as in float32 or in x + 1e9.
+    return magnified + (100 * moved or RELATIVE[4] * max(size, Fraction(1, 100)))

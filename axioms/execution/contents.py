@@ -7,6 +7,7 @@ from typing import Any
 
 from axioms.execution.opaque import Forbidden
 from axioms.logic.claims import Statement
+from axioms.logic.paths import MARK
 from axioms.logic.terms import Term
 from shapley import Dividends, Game, Payoffs
 
@@ -29,7 +30,7 @@ class Contents:
         if issubclass(kind, Forbidden | Statement):
             self.plain = False
             return value.key() if issubclass(kind, Statement) else kind
-        if kind is str and "‹unknown·" in value:
+        if kind is str and MARK.search(value):
             self.plain = False
         if value is None or issubclass(kind, str | bytes | Number | range):
             return kind, value

@@ -1,9 +1,15 @@
 """Stand-ins for what a symbolic run does not know."""
 
+import dis
 import sys
+import traceback
+from collections import Counter
+from functools import lru_cache
+from types import CodeType
 from typing import Any, NoReturn
 
-from axioms.logic.context import current, give_up, is_users
+from axioms.logic.context import Unfollowable, current, give_up, is_users
+from axioms.logic.paths import MARK
 
 ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul")
 _QUESTIONS = ("bool", "index", "int", "float", "len", "iter", "next", "contains", "reversed")
@@ -13,14 +19,16 @@ _COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 class Forbidden:
     """Something that is not known to be pure. It may be passed around, but any use ends the run."""
 
-    __slots__ = ("_reason",)
+    __slots__ = ("_kind", "_reason")
     _reason: str
+    _kind: type[Unfollowable]
 
-    def __init__(self, reason: str) -> None:
+    def __init__(self, reason: str, kind: type[Unfollowable] = Unfollowable) -> None:
+        object.__setattr__(self, "_kind", kind)
         object.__setattr__(self, "_reason", reason)
 
     def _refuse(self, *_: object, **__: object) -> NoReturn:
-        give_up(self._reason)
+        give_up(self._reason, self._kind)
 
     def __repr__(self, *_: object) -> str:
         run = current.get()
@@ -85,14 +93,34 @@ class Sink(Opaque):
     __setattr__ = __setitem__  # type: ignore[assignment]
 
 
-def printed(*things: Any, **options: Any) -> None:
-    """The model of `print`: the texts among these things have reached their purpose."""
-    if not ((run := current.get()) and run.texts):
-        return
-    pending = [*things, *options.values()]
+def marks_in(*things: Any) -> set[str]:
+    """The marks for unknowns in these texts, or in collections of them."""
+    pending, found = list(things), set()
     for thing in pending:
         if type(thing) is str:
-            for mark in [mark for mark in run.texts if mark in thing]:
-                del run.texts[mark]
+            found.update(MARK.findall(thing))
         elif type(thing) in (list, tuple, dict) and len(pending) < 10_000:
             pending += thing.items() if type(thing) is dict else thing
+    return found
+
+
+def printed(*things: Any, **options: Any) -> None:
+    """The model of `print`. These texts have reached their purpose, unless they are read again."""
+    if (run := current.get()) and run.texts:
+        kept = [
+            value
+            for frame, _ in traceback.walk_stack(sys._getframe(1))
+            if is_users(frame.f_code)
+            for name, value in frame.f_locals.items()
+            if name not in _read_once(frame.f_code)
+        ]
+        for mark in marks_in(things, options) - marks_in(kept):
+            run.texts.pop(mark, None)
+
+
+@lru_cache(maxsize=256)
+def _read_once(code: CodeType) -> set[str]:
+    """The local variables that the code reads in one place at most."""
+    loads = (step.argval for step in dis.get_instructions(code) if "LOAD_FAST" in step.opname)
+    counts = Counter(name for x in loads for name in (x if isinstance(x, tuple) else [x]))
+    return {name for name in code.co_varnames if counts[name] <= 1} - set(code.co_cellvars)

@@ -67,7 +67,7 @@ class Program:
         """The mode without the shortcuts that this code could notice."""
         if replica := self.replica:
             if replica.tests_identity:
-                mode = mode._replace(eager=True, merges="none")
+                mode = mode._replace(eager=True, merges="none", sees_identity=True)
             if replica.catches:
                 mode = mode._replace(raises=True)
         return mode
@@ -116,15 +116,28 @@ class Program:
             self._follow(call, run, None)
             if replica.state.is_possible and not run.mode.measures:
                 self._history.append((call, run))
-        if len(run.presumed) > _MOST_PRESUMED:
-            raise RoundingDecides("lets rounding decide a branch")
-        for k in range(0 if run.error else len(run.presumed)):
-            other = Run(run.mode, run.witness, list(run.decisions.items()))
-            other.doubted = k
-            self._follow(call, other, {}) if replica else other.follow(lambda: call(self.code))
-            if not other.error and _outcome(other) != _outcome(run):
-                raise RoundingDecides(f"lets rounding decide a branch{run.presumed[k]}")
+        if not run.error:
+            self._doubt(call, run)
         return run
+
+    def _doubt(self, call: Call, run: Run) -> None:
+        """Where rounding was presumed harmless, any other answers must change nothing, or raise."""
+        pending: list[tuple[int, ...]] = [(k,) for k in range(len(run.presumed))]
+        for doubted in pending:
+            if len(pending) > _MOST_PRESUMED:
+                raise RoundingDecides("lets rounding decide a branch")
+            other = Run(run.mode, run.witness, list(run.decisions.items()))
+            other.doubted = doubted
+            if self.replica:
+                self._follow(call, other, {})
+            else:
+                other.follow(lambda: call(self.code))
+            where = "".join(other.presumed[doubted[0] :][:1])
+            if other.error:
+                run.tripwires.add(where)
+            elif _outcome(other) != _outcome(run):
+                raise RoundingDecides(f"lets rounding decide a branch{where}")
+            pending += [(*doubted, k) for k in range(doubted[-1] + 1, len(other.presumed))]
 
     def _follow(self, call: Call, run: Run, filling: "Filling | None") -> None:
         replica = self.replica
@@ -136,7 +149,7 @@ class Program:
                 with nullcontext() if run.flow is None else recording(replica.codes) as run.flow:
                     return call(replica.root)
             finally:
-                if run.doubted < 0 and not run.obstacle and not run.mode.measures:
+                if not run.doubted and not run.obstacle and not run.mode.measures:
                     replica.state.absorb(is_repeat=filling is not None)
 
         with self._lock:

@@ -144,7 +144,7 @@ class Replica:
         """Python's own ways to hold a function."""
         kind, copy = type(thing), self.copy
         if kind is _LRU_CACHE:
-            cached = self._keep(thing, Cached())
+            cached = self._keep(thing, Cached(lambda: self.state.require_steady()))
             self._watch(cached.entries)
             return functools.update_wrapper(cached, copy(thing.__wrapped__))
         if kind is functools.partial:
@@ -276,8 +276,7 @@ class Replica:
             return cls
         own = vars(cls)
         if isinstance(cls, enum.EnumType) or issubclass(cls, BaseException):
-            has_code = any(type(x) is FunctionType and key[0] != "_" for key, x in own.items())
-            return self._forbidden(cls) if has_code else cls
+            return cls if _is_only_names(cls) else self._forbidden(cls)
         bases = [self.copy(base) for base in cls.__bases__]
         is_python = not origins.is_compiled(cls) and origins.is_followed(file)
         is_usual = type(cls) in (type, ABCMeta) and all(issubclass(type(b), type) for b in bases)
@@ -326,6 +325,21 @@ def _insides(code: CodeType) -> Iterator[str]:
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
             yield from _insides(inner)
+
+
+def _is_only_names(cls: type) -> bool:
+    """Whether an enum or an exception has no code or data of the user's. Those cannot be copied."""
+
+    def is_inert(thing: Any) -> bool:
+        if isinstance(thing, cls):
+            return type(vars(thing).get("_value_")) in _IMMUTABLE
+        function = getattr(thing, "fget", None) or getattr(thing, "__func__", thing)
+        if type(function) is FunctionType:
+            return origins.is_installed(function.__code__.co_filename)
+        return not isinstance(thing, functools.cached_property | _LRU_CACHE)
+
+    parts = (x for base in cls.__mro__ for x in vars(base).values())
+    return all(map(is_inert, (*parts, *getattr(cls, "__members__", {}).values())))
 
 
 def _is_plain(cls: type) -> bool:

@@ -10,14 +10,15 @@ opaque scratch. A container that still gains slots then is a log, and is replace
 """
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import combinations
 from types import CellType
 from typing import Any, NamedTuple, TypeAlias
 
 from axioms.execution.contents import Contents
-from axioms.execution.opaque import Opaque, Sink, printed
-from axioms.logic.context import Unfollowable
+from axioms.execution.opaque import Opaque, Sink, marks_in, printed
+from axioms.logic.context import Unfollowable, give_up
 
 _ABSENT = Opaque("reads a slot that was deleted")
 
@@ -87,6 +88,9 @@ def attributes_of(thing: object) -> dict[str, Any]:
     return {key: value for part in parts if part for key, value in part.items()}
 
 
+_MOST_COMBINED = 3
+"""A memo with more entries than this is tried empty and full, but not partly filled."""
+
 Slot: TypeAlias = tuple[int, Hashable]
 Filling: TypeAlias = dict[Slot, Any]
 
@@ -122,6 +126,10 @@ class State:
                 yield scratch | flags
         if memo and (scratch or self._logs):
             yield scratch
+        loose = [slot for slot in memo if not isinstance(self._watched[slot[0]].thing, Sequence)]
+        for size in range(1, len(loose)) if len(loose) <= _MOST_COMBINED else ():
+            for some in combinations(loose, size):
+                yield scratch | {slot: memo[slot] for slot in some}
         yield scratch | memo
 
     def reset(self, filling: Filling) -> None:
@@ -133,6 +141,12 @@ class State:
         for each, slots in zip(self._watched, self._start, strict=True):
             if not _is_same(each.read(), slots):
                 each.write(slots)
+
+    def require_steady(self) -> None:
+        """End the run if it has written something that differs from call to call."""
+        for k, key in self._scratch:
+            if not _is(self._watched[k].read().get(key, _ABSENT), self._start[k].get(key, _ABSENT)):
+                give_up(f"{self._reason(k)}, which a cached function may read")
 
     def absorb(self, *, is_repeat: bool) -> None:
         """Learn from what a run has left. A repeat ought to leave nothing new."""
@@ -148,7 +162,10 @@ class State:
                 raise Unfollowable(
                     self._reason(k) + self._watched[k].place
                 )  # The order of its keys is the state.
-            printed(changed)
+            if isinstance(each.thing, list | deque):  # It is a log, or else a repeat shows it.
+                printed(changed)
+            elif marks_in(changed):
+                raise Unfollowable(f"keeps a worth as text, in {each.name}{each.place}")
             known = self._memo.keys() | self._scratch.keys()
             if is_repeat and any((k, key) not in known for key in changed):
                 self._make_log(k)

@@ -84,6 +84,12 @@ def _names(nodes: Sequence[ast.AST], context: type) -> list[ast.Name]:
     return [node for node in inside if isinstance(node, ast.Name) and isinstance(node.ctx, context)]
 
 
+def _continues(node: ast.AST) -> bool:
+    """Whether it may skip what follows it in a loop, which then runs only if the amount is 0."""
+    inside = () if isinstance(node, ast.For) else ast.iter_child_nodes(node)
+    return isinstance(node, ast.Continue) or any(map(_continues, inside))
+
+
 def _compared_with_zero(test: ast.expr, *, skipping: bool) -> Iterator[ast.expr]:
     """What the test asks to be 0, if it is for `skipping`, or else not to be 0."""
     match test:
@@ -116,7 +122,7 @@ class _Reading:
                         yield start, _end(test), amount, skipped
 
     def _conditions(self, node: ast.AST) -> Iterator[tuple[Any, ast.expr, bool, Sequence[ast.AST]]]:
-        if isinstance(node, ast.If) and not node.orelse:
+        if isinstance(node, ast.If) and not node.orelse and not _continues(node):
             yield _start(node), node.test, False, node.body
         for k, statement in enumerate(node.body if isinstance(node, ast.For) else ()):
             match statement:

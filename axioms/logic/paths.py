@@ -1,5 +1,6 @@
 """Running ordinary Python down every branch that unknown numbers can take."""
 
+import re
 from collections.abc import Callable, Collection, Hashable, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -16,6 +17,7 @@ from shapley.numbers import intended_fraction, reading_floats
 
 MOST_PATHS = 2000
 MOST_DECISIONS = 2000
+MARK = re.compile(r"‹unknown·\d+›")
 
 Script = Sequence[tuple[Hashable, bool]]
 Search = Callable[[list[Claim]], Valuation | None]
@@ -40,6 +42,8 @@ class Mode(NamedTuple):
     """Whether a comparison that comes out the same for all values gives a plain bool."""
     joins_zero_guards: bool = False
     """Whether a test that only skips adding 0 is passed without a branch."""
+    sees_identity: bool = False
+    """Whether the code asks `is`, which equal whole numbers may pass though their terms do not."""
     measures: bool = False
     """Whether the witness is the only case that matters, so that any function can be computed."""
 
@@ -66,8 +70,10 @@ class Run:
         """Whether `max` or `min` gave a term whose type depends on the unknowns."""
         self.presumed: list[str] = []
         """Where rounding was presumed harmless."""
-        self.doubted = -1
-        """The position in that list at which this run is to presume otherwise."""
+        self.doubted: tuple[int, ...] = ()
+        """The positions in that list at which this run is to presume otherwise."""
+        self.tripwires: set[str] = set()
+        """Those of the places at which presuming otherwise makes the code raise."""
         self.is_zero_guard: Callable[[Term], bool] = lambda tested: False
         self.passed_as_nonzero: list[Term] = []
         self.divisions: list[str] = []
@@ -110,7 +116,7 @@ class Run:
         The run is repeated with the other answer, which must not change the result.
         """
         self.presumed.append(here())
-        return truth != (len(self.presumed) - 1 == self.doubted)
+        return truth != (len(self.presumed) - 1 in self.doubted)
 
     def intended(self, constant: Any) -> Term:
         """The number that a float in the code stands for."""
@@ -137,7 +143,7 @@ class Run:
             current.reset(token)
         if self.obstacle:
             raise self.obstacle
-        if len(self.decisions) < len(self.script) and self.doubted < 0:
+        if len(self.decisions) < len(self.script) and not self.doubted:
             raise Unfollowable("does not branch the same way twice")
         return self
 

@@ -25,6 +25,7 @@ from axioms.logic.traits import (
     FRACTION,
     INT,
     PAID,
+    PYTHON_TYPES,
     ROUNDED,
     SIZE,
     TYPES,
@@ -254,8 +255,11 @@ class Term(Symbolic, Fraction):
 
     def _stepped(self, name: str) -> "Term":
         """The floor or the nearest whole number, which jump where a real run may be just beside."""
-        if rounding_decides(self.traits) and (run := current.get()) and not run.mode.measures:
+        run = current.get()
+        if run and rounding_decides(self.traits) and not run.mode.measures:
             give_up("lets rounding decide a whole number", RoundingDecides)
+        if run and run.mode.sees_identity:
+            give_up("makes a whole number of a worth, and compares with `is`")
         return operation(name, self).with_traits(as_type(self.traits, INT))
 
     def __floor__(self) -> Any:
@@ -305,12 +309,26 @@ class Term(Symbolic, Fraction):
     def __float__(self) -> NoReturn:
         give_up("turns a worth into a float inside compiled code")
 
-    def __repr__(self, *_: object) -> str:
+    def __repr__(self) -> str:
         if run := current.get():
             return run.mark("turns a worth into text, and does not just print it")
         return f"<Term {self.coefficients()}>"
 
-    __str__ = __format__ = __repr__
+    __str__ = __repr__
+
+    def __format__(self, spec: str) -> str:
+        """Not every type takes every format."""
+        kinds, errors = [kind for bit, kind in PYTHON_TYPES.items() if self.traits & bit], []
+        for kind in kinds:
+            try:
+                format(kind(1), spec)
+            except (TypeError, ValueError) as error:
+                errors.append(error)
+        if len(errors) == len(kinds):
+            raise errors[0]
+        if errors:
+            give_up("formats a number that has several types")
+        return repr(self)
 
     def _digits(self, *_: object) -> NoReturn:
         give_up("needs the digits of a worth, as an index or a solver does")
@@ -328,7 +346,9 @@ class Term(Symbolic, Fraction):
 
     def __getattr__(self, name: str) -> NoReturn:
         """A real run may have an int or a float here, whose methods a fraction lacks."""
-        if name in _OF_OTHER_TYPES and self.traits & (INT | FLOAT | SIZE):
+        # Numpy asks every result for its dtype, and the model of numpy supplies that.
+        is_asked = name != "dtype" or is_users(sys._getframe(1).f_code)
+        if name in _OF_OTHER_TYPES and is_asked and self.traits & (INT | FLOAT | SIZE):
             give_up(f"asks a worth for .{name}")
         raise AttributeError(f"'Fraction' object has no attribute {name!r}")
 
@@ -407,8 +427,8 @@ def _operand(value: Any) -> Any:
         is_int = issubclass(kind, Integral | np.bool_)
         return _operand(int(value) if is_int else exact(value))
     if (kind is float or issubclass(kind, Real)) and math.isfinite(value):
-        meant = term(read_float(value))
-        return _make(_UNIT, meant._top, meant._bottom, None, FLOAT | ROUNDED)
+        form, bottom = term(read_float(value)).linear()
+        return _make(_UNIT, form.get(ONE, 0), bottom, None, FLOAT | ROUNDED)
     if issubclass(kind, Complex):
         give_up(f"computes with {value}, which is not a real number")
     return NotImplemented

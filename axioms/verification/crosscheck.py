@@ -3,8 +3,11 @@
 No term, replica or solver takes part, so a fault in those cannot hide a failure from this.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
+from typing import Any
 
 from axioms.kinds import GAME
 from axioms.language import Axiom
@@ -41,3 +44,23 @@ def failures(
                 holds = False
             if not holds:
                 yield case
+
+
+def refuses_nonsense(axiom: Axiom, roster: Roster, scope: Scope) -> bool:
+    """Whether the axiom asks that payoffs be there or be numbers, which no formula shows."""
+
+    def no_numbers(v: Game) -> Any:
+        if not scope.admits(v):
+            raise Outside
+        return dict.fromkeys(v.players, math.nan)
+
+    def one_too_many(v: Game) -> Any:
+        return no_numbers(v) | {object(): math.nan}
+
+    for case in probe_cases(axiom.parameters, roster, baseline=scope.baseline, rounds=1):
+        if all(scope.admits(case[v]) for v in axiom.named(GAME)):
+            for phi in (no_numbers, one_too_many):
+                with suppress(Exception, Outside):
+                    if not axiom.about(phi, case):
+                        return True
+    return False

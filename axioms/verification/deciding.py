@@ -171,6 +171,7 @@ class _Decision:
         if self.prover.specification:
             name = self.prover.specification.name
             assumed = [f"that the rule meets {name}, which stood in for its code"]
+        assumed += [f"that rounding never trips the check{at}" for at in self.prover.tripwires]
         for declared in (self.axiom, *self.prover.scope.domain.parts):
             if declared.is_neutral and declared.program.replica:
                 assumed.append(f"that {declared.name} treats all players alike, as declared")

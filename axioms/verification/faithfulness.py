@@ -10,7 +10,7 @@ from axioms.domains import Domain, is_known
 from axioms.kinds import GAME, VECTOR
 from axioms.language import Axiom, Definition, UnknownRule
 from axioms.logic.claims import Claim, as_claim
-from axioms.logic.context import Unfollowable
+from axioms.logic.context import RoundingDecides, Unfollowable
 from axioms.logic.paths import Mode, Run
 from axioms.logic.terms import Payoff, unknown
 from axioms.logic.valuation import Valuation
@@ -75,6 +75,8 @@ def _compare(
             raise
         return _compare(definition, case, general, paying, mode._replace(merges="alike"))
     program.settle()
+    if run.rounds and isinstance(definition, Domain) and len(definition.parameters) == 1:
+        raise RoundingDecides("lets rounding decide which games belong")
     if run.divisions or run.rounds or run.floats:
         return None  # The real code raises here, or rounds. We read it in real arithmetic.
     outcomes: list[object] = []

@@ -32,6 +32,7 @@ class Branch(NamedTuple):
     conditions: list[Claim]
     answers: list[bool]
     payoffs: list[Term]
+    tripwires: set[str]
 
 
 class Summary:
@@ -138,7 +139,8 @@ class Explorer:
             for witness in alike[: None if len(roster) <= 3 else 2]:
                 program.confirm_flow(run, partial(observe, self._rule, games[witness]))
         branches = [
-            Branch(run.conditions, list(run.decisions.values()), run.result) for run in runs
+            Branch(run.conditions, list(run.decisions.values()), run.result, run.tripwires)
+            for run in runs
         ]
         return Summary(v, branches, {x: meant for run in runs for x, meant in run.floats.items()})
 

@@ -75,6 +75,12 @@ class Prover:
     def rounds(self) -> bool:
         return any(s.rounds for s in self._summaries.values() if isinstance(s, Summary))
 
+    @property
+    def tripwires(self) -> list[str]:
+        """Where the rule checks a rounded number, and would raise if it were too far off."""
+        summaries = (s for s in self._summaries.values() if isinstance(s, Summary))
+        return sorted({where for s in summaries for b in s.branches for where in b.tripwires})
+
     @cached_property
     def _evaluator(self) -> Evaluator:
         return CautiousEvaluator(self.rule, self.for_counterexamples)
@@ -126,10 +132,13 @@ class Prover:
 
         A demand that is true by algebra alone has vanished from the proof, and is looked for here.
         """
-        if axiom in self.applied:
+        rosters = list(map(Roster.of, range(1, most + 1)))
+        if axiom in self.applied or any(
+            crosscheck.refuses_nonsense(axiom, roster, self.scope) for roster in rosters
+        ):
             return True
         with suppress(Unfollowable):
-            for roster in map(Roster.of, range(1, most + 1)):
+            for roster in rosters:
                 general = unknowns(axiom.parameters, roster, baseline=self.scope.baseline)
                 unfolded = self._questions(
                     axiom, roster, general, _MODE._replace(folds=False), budget
@@ -300,8 +309,9 @@ class _Question:
     def demands_something(self) -> bool:
         """Whether some games of the scope may meet the premises of one of its conclusions."""
         for premises, conclusion in obligations(self.instance.claim):
-            if conclusion is False:  # As from `all(...)`: the last test was the demand.
-                premises = premises[:-1]
+            if conclusion is False:  # As from `all(...)`: the last test of a payoff was the demand.
+                demand = [*premises[-1:], *filter(mentions_payoffs, premises)][-1:]
+                premises = tuple(p for p in premises if p is not demand[0])
             elif isinstance(conclusion, AnyOf) and mentions_payoffs(conclusion):
                 excuses = (part for part in conclusion.parts if not mentions_payoffs(part))
                 premises = (*premises, *map(not_, excuses))

@@ -31,6 +31,7 @@ _EXCEPTIONS = {
 }
 _ON_NUMBERS = {
     "scipy.special": "beta binom comb factorial gamma perm",
+    "numpy.polynomial.legendre": "leggauss",
     "sympy": "Integer Rational binomial factorial",
 }
 _OBJECTIONS = {
@@ -52,7 +53,10 @@ def find(thing: Any) -> Any:
 
 
 _ASSERTIONS = "_pytest.assertion.rewrite"
-_OPTIONAL = (*_ON_NUMBERS, "pandas", "pprint", "datetime", "axioms.testing.forms", _ASSERTIONS)
+_OPTIONAL = (
+    *(*_ON_NUMBERS, "numpy.testing", "scipy.linalg", "pandas", "pprint", "datetime"),
+    *("axioms.testing.forms", _ASSERTIONS),
+)
 
 
 @cache
@@ -84,6 +88,10 @@ def _optional(name: str, module: Any) -> list[tuple[Any, Any]]:
     match name:
         case "pandas":
             return series.models(module)
+        case "numpy.testing":
+            return [(module.assert_allclose, arrays.assert_close)]
+        case "scipy.linalg":
+            return [(module.solve, arrays.solving(module.solve))]
         case "pprint":
             return [(module.pprint, python.OUTPUT)]
         case "datetime":

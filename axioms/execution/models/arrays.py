@@ -23,7 +23,7 @@ from axioms.logic.terms import Term, total, unknown
 from axioms.logic.traits import FLOAT
 
 _ALGEBRA = """
-    abs absolute add all any append argmax argmin argsort around average bincount clip
+    abs absolute add all any append argmax argmin argsort around average bincount block clip
     column_stack concatenate copy count_nonzero cumsum diag diff divide dot einsum equal
     flatnonzero full full_like greater greater_equal hstack inner kron less less_equal matmul max
     maximum mean min minimum multiply ndim negative nonzero not_equal ones_like outer power prod
@@ -32,7 +32,7 @@ _ALGEBRA = """
 """
 """These do the same to an array of terms as to one of numbers."""
 _ON_NUMBERS = """
-    arange argwhere array_equal binary_repr bitwise_and bitwise_count bitwise_or bitwise_xor ceil
+    arange argwhere binary_repr bitwise_and bitwise_count bitwise_or bitwise_xor ceil
     cumprod delete eye finfo floor floor_divide identity indices insert invert isin left_shift
     linspace logical_and logical_not logical_or mod ones packbits right_shift round setdiff1d sign
     unique unpackbits zeros
@@ -283,7 +283,17 @@ def _allclose(a: Any, b: Any, **options: Any) -> Any:
     return bool(close.all()) if type(close) is Array else close
 
 
-def _solving(function: Callable[..., Any]) -> Callable[..., Any]:
+def assert_close(a: Any, b: Any, rtol: float = 1e-7, atol: float = 0, **_: Any) -> None:
+    if not _allclose(a, b, rtol=rtol, atol=atol):
+        raise AssertionError("Not equal to tolerance")
+
+
+def _are_equal(a: Any, b: Any) -> bool:
+    a, b = _as_array(a), _as_array(b)
+    return a.shape == b.shape and bool((a == b).all())
+
+
+def solving(function: Callable[..., Any]) -> Callable[..., Any]:
     """`solve` or `lstsq`. With a matrix of numbers, the answer is linear in the right side."""
 
     def solve(matrix: Any, right: Any, *more: Any, **options: Any) -> Any:
@@ -349,7 +359,10 @@ MODELS: list[tuple[Any, Any]] = [
     *((function, on_numbers(function)) for function in _named(_ON_NUMBERS)),
     *((kind, _float_type(kind)) for kind in (np.float64, np.float32)),
     *((kind, stand_in(kind)) for kind in _named("ndarray number floating integer generic")),
-    *((kind, kind) for kind in _named("int8 int16 int32 int64 uint8 uint32 uint64 bool_ errstate")),
+    *(
+        (kind, kind)
+        for kind in _named("int8 int16 int32 int64 uint8 uint32 uint64 bool_ errstate ndindex")
+    ),
     (np.array, array),
     (np.asarray, _as_array),
     (
@@ -365,11 +378,12 @@ MODELS: list[tuple[Any, Any]] = [
     (np.isscalar, partial(about_type, np.isscalar)),
     (np.isclose, _isclose),
     (np.allclose, _allclose),
+    (np.array_equal, _are_equal),
     (np.isfinite, _elementwise(np.isfinite, lambda x: type(x) is Term or isfinite(x), bool)),
     (np.isnan, _elementwise(np.isnan, lambda x: type(x) is not Term and x != x, bool)),
     *((f, _elementwise(f, measurable(f), float)) for f in _named("sqrt exp log log1p tanh")),
     (np.linalg.norm, _norm),
-    *((f, _solving(f)) for f in (np.linalg.solve, np.linalg.lstsq)),
+    *((f, solving(f)) for f in (np.linalg.solve, np.linalg.lstsq)),
     *((f, _inverting(f)) for f in (np.linalg.inv, np.linalg.pinv)),
     *((f, on_numbers(f)) for f in (np.linalg.det, np.linalg.matrix_rank)),
 ]

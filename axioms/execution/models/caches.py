@@ -14,12 +14,14 @@ from shapley import Game
 class Cached:
     """Entries for plain arguments are state like any other. The rest last for one run.
 
-    A later call could hit those only with equal arguments, so it is enough that they stay as made.
+    A later call could hit those only with equal arguments. So it is enough that they stay as made,
+    and that the function cannot have read anything else that differs from call to call.
     """
 
     __wrapped__: Callable[..., Any]
 
-    def __init__(self) -> None:
+    def __init__(self, require_steady: Callable[[], None] = lambda: None) -> None:
+        self._require_steady = require_steady
         self.entries: dict[Hashable, Any] = {}
 
     def __get__(self, instance: Any, owner: Any = None) -> Any:
@@ -41,6 +43,8 @@ class Cached:
         entries = run.cached.setdefault(id(self), {}) if unknowns else self.entries
         run.skips = True
         if key not in entries:
+            if unknowns:
+                self._require_steady()
             value = entries[key] = self.__wrapped__(*arguments, **options)
             if unknowns:
                 run.finally_check.append(

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from axioms.execution.models.types import as_float
-from axioms.execution.opaque import Sink, printed
+from axioms.execution.opaque import Opaque, Sink, printed
 from axioms.logic.claims import (
     Statement,
     Undefined,
@@ -19,7 +19,7 @@ from axioms.logic.claims import (
     decided,
     is_certainly_undefined,
 )
-from axioms.logic.context import current
+from axioms.logic.context import RoundingDecides, current
 from axioms.logic.terms import Term, measured, term
 from axioms.logic.traits import FLOAT, INT, TYPES, rounding_decides
 from shapley.numbers import largest, least
@@ -103,6 +103,14 @@ def _math_isclose(a: Any, b: Any, *, rel_tol: float = 1e-9, abs_tol: float = 0.0
     return is_close(a, b, lambda x, y: largest([rel_tol * x, rel_tol * y, abs_tol]))
 
 
+def _round(number: Any, ndigits: Any = None) -> Any:
+    """A rounded float may be printed, though nothing else can be said of it."""
+    run = current.get()
+    if type(number) is Term and rounding_decides(number.traits) and run and not run.mode.measures:
+        return Opaque("lets rounding decide a whole number", RoundingDecides)
+    return round(number, ndigits)
+
+
 def _power(base: Any, exponent: Any) -> Any:
     return as_float(base) ** exponent
 
@@ -118,6 +126,7 @@ MODELS: list[tuple[Any, Any]] = [
     (min, _extremum(min, least)),
     (all, _quantifier(False, all_of)),
     (any, _quantifier(True, any_of)),
+    (round, _round),
     (math.fsum, _on_lists(math.fsum, lambda numbers: as_float(sum(numbers)))),
     (math.fabs, _on_terms(math.fabs, lambda x: abs(as_float(x)))),
     (math.pow, _on_terms(math.pow, _power)),

@@ -30,6 +30,8 @@ def specimens(thing: Any) -> list[Any]:
     if kind is Term:
         if thing.traits & SIZE:
             give_up("inspects the type of a size")
+        if (run := current.get()) and run.passed_as_nonzero:
+            give_up("needs the type of a total to which it may have added nothing")
         return [made(1) for bit, made in PYTHON_TYPES.items() if thing.traits & bit]
     if issubclass(kind, Forbidden):
         thing._refuse()

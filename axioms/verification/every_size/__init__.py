@@ -16,6 +16,7 @@ from axioms.logic.claims import COMPARISONS, Claim, Comparison, not_
 from axioms.logic.context import Unfollowable
 from axioms.logic.paths import RULE, Run
 from axioms.logic.terms import term
+from axioms.logic.traits import ROUNDED
 from axioms.logic.valuation import Valuation, is_linear
 from axioms.parameters import choices
 from axioms.verification.every_size import algebra
@@ -37,7 +38,6 @@ from shapley.rules.weights import Count, constant
 
 _LARGEST_SCANNED = 120
 _LARGEST_SOLVED = 14
-_ROUNDING = 1e-9
 _MARGIN = 3
 """How many sizes at each end may have weights of their own when the weights are summed."""
 
@@ -116,6 +116,8 @@ def _runs(
             )
 
     runs = program.explore(call, RULE, search([True]), search, traced=True, inspect=require_answer)
+    if any(run.floats or run.result.traits & ROUNDED for run in runs):
+        raise Unfollowable("floats overflow or vanish for a large n: write weights as fractions")
     for run in runs if program.replica else ():
         assert run.witness
         sizes = (Count(run.witness.value(size)) for size in (N, S))
@@ -125,7 +127,7 @@ def _runs(
             gap = abs(real_call().constant() - run.witness.value(run.result))
         except Exception as error:
             raise Unfollowable(f"the weights raise {type(error).__name__} for some n") from None
-        if gap > (_ROUNDING if run.floats else 0):
+        if gap:
             raise Unfollowable("the weights are other numbers for a given n than for a symbol")
     return runs
 

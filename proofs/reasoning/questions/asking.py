@@ -12,7 +12,7 @@ from axioms.scope import Scope
 from proofs.certificates import writing
 from proofs.certificates.cases import cases
 from proofs.certificates.reading import CASE_PLAYERS
-from proofs.certificates.verification import own, verify, vetted
+from proofs.certificates.verification import LEFT_OUT, own, verify, vetted
 from proofs.certificates.writing import Json
 from proofs.reasoning.proof_search.argument import Argument
 from proofs.reasoning.proof_search.search import Search
@@ -96,6 +96,19 @@ def relating_rosters(axioms: Sequence[Axiom], scope: Scope) -> list[Axiom]:
         return False
 
     return list(filter(relates, axioms))
+
+
+def remarks_on_outsiders(axioms: Sequence[Axiom], scope: Scope) -> list[str]:
+    """An axiom says nothing where it needs a player from outside the universe."""
+
+    def adds_outsider(axiom: Axiom) -> bool:
+        with suppress(Unfollowable):
+            rosters = (scope.everyone.among(2**n - 1) for n in range(1, len(scope.everyone) + 1))
+            return any(case.leaves(scope) for roster in rosters for case in cases(axiom, roster))
+        return False
+
+    users = own(axioms)
+    return [LEFT_OUT.format(a.name) for a in axioms if a.name in users and adds_outsider(a)]
 
 
 def checked(certificate: Json, axioms: Sequence[Axiom], budget: Budget) -> Json:

@@ -25,6 +25,7 @@ from proofs.reasoning.questions.asking import (
     effort,
     find_axioms,
     relating_rosters,
+    remarks_on_outsiders,
     scope_of,
 )
 from proofs.reasoning.reports.characterization import Characterization, Necessity
@@ -74,7 +75,7 @@ def _characterize(
             why = (
                 f"This needs a universe of {size + 1}: among {size} players, several rules remain."
             )
-            return replace(wider, remarks=[why])
+            return replace(wider, remarks=[*wider.remarks, why])
         if wider.status == "family":
             answer, size = wider, size + 1
         else:
@@ -83,7 +84,7 @@ def _characterize(
         f"This refutes no theorem about all numbers of players: {relating[0].name} compares games "
         f"of different players, so a universe of more than {size} may leave fewer rules."
     )
-    return replace(answer, remarks=[caveat, *remarks])
+    return replace(answer, remarks=[*answer.remarks, caveat, *remarks])
 
 
 class _Characterizer:
@@ -94,7 +95,10 @@ class _Characterizer:
         self.witnesses = Witnesses(scope, budget, linear=linear)
         self.examples: list[rules.Rule] = []
         self.general = PoolGame.of(any_game(self.roster, baseline=False))
-        self.answer = partial(Characterization, axioms=axioms, scope=scope, linear=linear)
+        remarks = remarks_on_outsiders(axioms, scope)
+        self.answer = partial(
+            Characterization, axioms=axioms, scope=scope, linear=linear, remarks=remarks
+        )
 
     def ask(self) -> Characterization:
         return self.among_linear_rules() if self.linear else self.among_all_rules()

@@ -12,7 +12,14 @@ from proofs.reasoning.linear_rules.families import LinearRules
 from proofs.reasoning.proof_search.argument import Argument
 from proofs.reasoning.proof_search.pools import PoolGame
 from proofs.reasoning.proof_search.search import Search
-from proofs.reasoning.questions.asking import PLAYERS, answered, certified, effort, find_axioms
+from proofs.reasoning.questions.asking import (
+    PLAYERS,
+    answered,
+    certified,
+    effort,
+    find_axioms,
+    remarks_on_outsiders,
+)
 from proofs.reasoning.reports.justification import Justification
 from shapley import Game, Payoffs, dividends
 from shapley.budget import Budget
@@ -40,7 +47,8 @@ def justify(
 
 def _justify(game: Game, given: list[Axiom], scope: Scope, budget: Budget) -> Justification:
     terms = dividends(game).terms()
-    answer = partial(Justification, axioms=given, scope=scope, game=game)
+    remarks = remarks_on_outsiders(given, scope)
+    answer = partial(Justification, axioms=given, scope=scope, game=game, remarks=remarks)
     v = PoolGame(game.roster, {carrier: row_of(from_sympy(d)) for carrier, d in terms.items()})
     search = Search(given, scope, budget)
     found: list[Argument] = []
