@@ -6,25 +6,32 @@ from axioms.catalog import AXIOMS, DOMAINS
 from axioms.catalog.distribution import efficiency
 from axioms.catalog.equal_treatment import symmetry
 from axioms.catalog.monotonicity import marginality, strong_monotonicity
-from axioms.counterexamples.violation import Violation
 from axioms.declarations import defined_on, specified_by
 from axioms.domains import Domain, domain
 from axioms.kinds import Permutation, Real, Rule, Vector
 from axioms.language import Axiom, axiom
 from axioms.logic.claims import Claim, all_of, any_of, implies, not_
-from axioms.verification.checking import check
-from axioms.verification.verdict import Verdict
 from axioms.vocabulary import additive, at_least, equal, in_core, interchangeable, is_null
 from shapley import Game
 from shapley.lazy import lazy_attributes
 from shapley.players import Coalition, Player
 
 if TYPE_CHECKING:
+    from axioms.counterexamples.violation import Violation as Violation
     from axioms.testing import audit as audit
+    from axioms.verification.checking import check as check
     from axioms.verification.sweep import table as table
+    from axioms.verification.verdict import Verdict as Verdict
 
 __getattr__ = lazy_attributes(
-    __name__, {"audit": "axioms.testing", "table": "axioms.verification.sweep"}
+    __name__,
+    {
+        "Verdict": "axioms.verification.verdict",
+        "Violation": "axioms.counterexamples.violation",
+        "audit": "axioms.testing",
+        "check": "axioms.verification.checking",
+        "table": "axioms.verification.sweep",
+    },
 )
 
 __all__ = [

@@ -6,9 +6,9 @@ from typing import Any, Literal
 from axioms.catalog.domains import all_games
 from axioms.domains import Domain
 from shapley import Game
-from shapley.document import counted
 from shapley.errors import Interruption, quoted
 from shapley.players import Roster
+from shapley.wording import counted
 
 
 class Outside(Interruption):

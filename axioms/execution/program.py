@@ -67,7 +67,7 @@ class Program:
         """The mode without the shortcuts that this code could notice."""
         if replica := self.replica:
             if replica.tests_identity:
-                mode = mode._replace(eager=True, merges="none", sees_identity=True)
+                mode = mode._replace(eager=True, merges="none", sees_identity=replica.tests_numbers)
             if replica.catches:
                 mode = mode._replace(raises=True)
         return mode

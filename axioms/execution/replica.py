@@ -72,6 +72,8 @@ class Replica:
         self.codes: set[CodeType] = set()
         """The user's own code, to which the original and the copy both refer."""
         self.tests_identity = self.catches = self.has_models = False
+        self.tests_numbers = False
+        """Whether one of its uses of `is` may be between two numbers."""
         self._copies: dict[int, tuple[Any, Any]] = {}
         self._names: set[str] = set()
         self._operations: set[str] = set()
@@ -235,7 +237,9 @@ class Replica:
                 level = instructions[k - 1].argval
                 self._prepare_import("." * level + argument, before.argval, namespace)
             elif operation == "IS_OP":
-                self.tests_identity |= not (before.opname == "LOAD_CONST" and before.argval is None)
+                other = _loaded(before, namespace)
+                self.tests_identity |= other is not None
+                self.tests_numbers |= not isinstance(other, bool | type | None)
             elif "DEREF" not in operation or argument in code.co_freevars:
                 self._operations.add(operation.replace("DELETE_", "STORE_"))
             self.tests_identity |= operation == "MATCH_CLASS"
@@ -325,6 +329,13 @@ def _insides(code: CodeType) -> Iterator[str]:
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
             yield from _insides(inner)
+
+
+def _loaded(step: dis.Instruction, namespace: dict[str, Any]) -> object:
+    """The constant or the builtin that an instruction loads. For anything else, an object."""
+    if step.opname == "LOAD_GLOBAL" and step.argval not in namespace:
+        return getattr(builtins, step.argval, object())
+    return step.argval if step.opname == "LOAD_CONST" else object()
 
 
 def _is_only_names(cls: type) -> bool:

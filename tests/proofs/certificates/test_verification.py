@@ -18,7 +18,7 @@ from proofs.certificates import writing
 from proofs.certificates.writing import by_axiom, by_step, statement
 from shapley import Game, InputError, shapley_value, unanimity_game
 
-SAVED = Path(__file__).parent / "certificates" / "lion-v1.json"
+SAVED = Path(__file__).parent / "lion-v1.json"
 LION = json.loads(SAVED.read_text())
 
 
