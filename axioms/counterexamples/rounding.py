@@ -97,6 +97,14 @@ def _were_floats(v: Game, payoffs: list[Fraction]) -> bool:
     return any(map(is_long, payoffs)) and not any(map(is_long, v.worths()))
 
 
+def was_rounded(x: Fraction) -> bool:
+    """Whether an exact number is a simple fraction cut short, as 0.3333333333333333 is."""
+    if x.denominator < 10**12:
+        return False
+    near = x.limit_denominator(10**5)
+    return bool(x.denominator % near.denominator) and abs(x - near) < abs(x) / 10**12
+
+
 def is_small(v: Game, payoffs: list[Fraction]) -> bool:
     """Whether the worths are small whole numbers, and no cancellation has blown the payoffs up."""
     size = scale(v)

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from axioms.counterexamples.evaluation import Observed, UndefinedError, observe
-from axioms.counterexamples.rounding import tolerance
+from axioms.counterexamples.rounding import tolerance, was_rounded
 from axioms.counterexamples.shrinking import smallest_undefined
 from axioms.execution.program import Program
 from axioms.kinds import GAME
@@ -43,7 +43,13 @@ class Summary:
 
     @cached_property
     def rounds(self) -> bool:
-        return any(x.traits & ROUNDED for branch in self.branches for x in branch.payoffs)
+        """Whether the rule rounds as it runs, or has weights that were rounded beforehand."""
+        payoffs = [x for branch in self.branches for x in branch.payoffs]
+        return any(x.traits & ROUNDED for x in payoffs) or any(
+            was_rounded(Fraction(c, bottom))
+            for form, bottom in map(Term.linear, payoffs)
+            for c in set(form.values())
+        )
 
     @staticmethod
     def at(game: Game) -> Substitution:

@@ -54,7 +54,7 @@ def find(thing: Any) -> Any:
 
 _ASSERTIONS = "_pytest.assertion.rewrite"
 _OPTIONAL = (
-    *(*_ON_NUMBERS, "numpy.testing", "scipy.linalg", "pandas", "pprint", "datetime"),
+    *(*_ON_NUMBERS, "numpy.testing", "scipy.linalg", "pandas", "pprint", "datetime", "tqdm"),
     *("axioms.testing.forms", _ASSERTIONS),
 )
 
@@ -92,6 +92,8 @@ def _optional(name: str, module: Any) -> list[tuple[Any, Any]]:
             return [(module.assert_allclose, arrays.assert_close)]
         case "scipy.linalg":
             return [(module.solve, arrays.solving(module.solve))]
+        case "tqdm":
+            return [(module.tqdm, python.progress_bar)]
         case "pprint":
             return [(module.pprint, python.OUTPUT)]
         case "datetime":

@@ -288,6 +288,16 @@ def assert_close(a: Any, b: Any, rtol: float = 1e-7, atol: float = 0, **_: Any) 
         raise AssertionError("Not equal to tolerance")
 
 
+class _Joiner:
+    """The model of `np.r_`, for numbers and arrays."""
+
+    def __getitem__(self, parts: Any) -> Any:
+        listed = parts if type(parts) is tuple else (parts,)
+        if any(type(part) in (slice, str) for part in listed):
+            give_up("gives numpy.r_ a slice or an option, which cannot be followed")
+        return apply(np.concatenate, [array(part, ndmin=1) for part in listed])
+
+
 def _are_equal(a: Any, b: Any) -> bool:
     a, b = _as_array(a), _as_array(b)
     return a.shape == b.shape and bool((a == b).all())
@@ -378,6 +388,7 @@ MODELS: list[tuple[Any, Any]] = [
     (np.isscalar, partial(about_type, np.isscalar)),
     (np.isclose, _isclose),
     (np.allclose, _allclose),
+    (np.r_, _Joiner()),
     (np.array_equal, _are_equal),
     (np.isfinite, _elementwise(np.isfinite, lambda x: type(x) is Term or isfinite(x), bool)),
     (np.isnan, _elementwise(np.isnan, lambda x: type(x) is not Term and x != x, bool)),

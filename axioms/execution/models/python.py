@@ -111,6 +111,11 @@ def _round(number: Any, ndigits: Any = None) -> Any:
     return round(number, ndigits)
 
 
+def progress_bar(iterable: Any = None, *arguments: Any, **options: Any) -> Any:
+    printed(arguments, options)
+    return OUTPUT if iterable is None else iter(iterable)
+
+
 def _power(base: Any, exponent: Any) -> Any:
     return as_float(base) ** exponent
 

@@ -5,6 +5,7 @@ import functools
 import logging
 import math
 import random
+from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
@@ -179,7 +180,25 @@ def beside_a_billion(v):
     return [(float(x) + 1e9) - 1e9 for x in shapley_value(v).values()]
 
 
-@pytest.mark.parametrize("rule", [through_float32, beside_a_billion])
+THIRD = Fraction(1 / 3)
+
+
+def a_third_from_a_float(v):
+    return [THIRD * v(v.players)] * 3 if len(v.players) == 3 else split(v, v(v.players))
+
+
+def a_share_from_a_decimal(v):
+    return [Fraction(Decimal(1) / len(v.players)) * v(v.players)] * len(v.players)
+
+
+def test_an_exact_fault_as_small_as_rounding_is_still_refuted():
+    slightly_more = 1 + Fraction(1, 10**20)
+    assert verdict_on(lambda v: split(v, v(v.players) * slightly_more)).status == "refuted"
+
+
+@pytest.mark.parametrize(
+    "rule", [through_float32, beside_a_billion, a_third_from_a_float, a_share_from_a_decimal]
+)
 def test_digits_lost_on_the_way_refute_nothing(rule):
     assert verdict_on(rule).status == "tested"
 
@@ -224,7 +243,7 @@ def rounds_for_the_log(v):
 
 def solves_and_asserts(v):
     paid = [2 * float(x) for x in shapley_value(v).values()]
-    found = scipy.linalg.solve(np.block([[2 * np.eye(len(paid))]]), np.array(paid))
+    found = scipy.linalg.solve(np.block([[2 * np.eye(len(paid))]]), np.r_[paid[0], paid[1:]])
     np.testing.assert_allclose(found.sum(), float(v(v.players)), atol=1e-3)
     return found
 
