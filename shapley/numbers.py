@@ -191,7 +191,8 @@ def intended_fraction(constant: float) -> Fraction:
 def is_meant(constant: float) -> bool:
     """Whether a float stands for a simple fraction, and so is no trace of rounding."""
     fraction = intended_fraction(constant)
-    return fraction != constant or fraction.denominator <= 2**20
+    is_short = fraction.denominator <= 2**20 and abs(fraction.numerator) < 2**40
+    return fraction != constant or is_short
 
 
 def exact_text(value: Worth) -> str:

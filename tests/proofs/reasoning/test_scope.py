@@ -1,10 +1,11 @@
 """An answer about a set of axioms holds for the scope that it prints, and stays within it."""
 
 import functools
+from fractions import Fraction
 
 import pytest
 
-from axioms import Game, Permutation, Player, Rule, all_of, implies
+from axioms import Game, Permutation, Player, Rule, all_of, axiom, implies
 from proofs import characterize, derive, justify, verify
 from proofs import implies as follows
 from shapley import InputError
@@ -132,3 +133,13 @@ def test_an_axiom_that_keeps_state_is_used_in_no_proof(make):
         follows(["symmetry", "marginality", "standardness"], make(), players=1).status == "unknown"
     )
     assert "keeps state" in verify(derive(players=2).certificate, [make()]).fault
+
+
+def test_no_payoff_is_derived_from_a_large_float_that_was_rounded():
+    @axiom
+    def half(phi: Rule, v: Game, i: Player):
+        return phi(v)[i] == (v(v.players) + 2**60 + 1) * 0.5
+
+    zero = Game.from_array([0, 0])
+    answer = justify(zero, [half])
+    assert answer.status == "unknown" or answer.payoffs[1] == Fraction(2**60 + 1, 2)
