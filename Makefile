@@ -21,9 +21,10 @@ lint: $(VENV)/.group-test $(VENV)/.group-lint
 	$(BIN)/lint-imports
 
 # Results are not kept, because mutmut would reuse them after a test has changed.
+# mutmut finds the tests of a function by watching this process, so no child may do the checking.
 mutants: $(VENV)/.group-mutants
 	rm -rf mutants
-	$(BIN)/mutmut run $(if $(JOBS),--max-children $(JOBS))
+	SHAPLEY_START_METHOD=thread $(BIN)/mutmut run $(if $(JOBS),--max-children $(JOBS))
 	$(BIN)/python tests/proofs/mutants.py
 
 benchmark: $(VENV)/.group-peers

@@ -1,0 +1,76 @@
+"""How an axiom is taken apart into the parts that a certificate cites."""
+
+from fractions import Fraction
+
+import pytest
+
+from axioms import AXIOMS, Game, Player, Rule, any_of, axiom
+from axioms.logic.context import Unfollowable
+from axioms.logic.terms import Payoff, Variable, unknown
+from axioms.logic.valuation import mentions_payoffs
+from axioms.scope import Scope
+from proofs.certificates.cases import Assumptions, parts, symbols
+from proofs.certificates.inference import Inference
+from proofs.certificates.reading import read_game
+from shapley.players import Roster
+
+ROSTER = Roster.of(2)
+X, Y, PAID = unknown(Variable("x")), unknown(Variable("y")), unknown(Payoff(0, 0))
+
+
+def test_of_several_alternatives_the_one_on_payoffs_is_concluded():
+    @axiom
+    def excused(phi: Rule, v: Game, i: Player):
+        return any_of([v([i]) < 0, phi(v)[i] >= 1, v(v.players) > 5])
+
+    v = symbols(excused, ROSTER)["v"]
+    (part,) = parts(excused, {"v": v, "i": 1})
+    assert [p.key() for p in part.premises] == [(v([1]) >= 0).key(), (v([1, 2]) <= 5).key()]
+    assert part.conclusion.key() == (PAID >= 1).key()
+
+
+def test_a_test_of_a_payoff_that_ends_in_false_is_concluded():
+    @axiom
+    def never_below(phi: Rule, v: Game, i: Player):
+        return not phi(v)[i] < v([i])
+
+    found = parts(never_below, symbols(never_below, ROSTER) | {"i": 1})
+    assert [part.premises for part in found if mentions_payoffs(part.conclusion)] == [()]
+
+
+def test_only_a_float_that_stands_for_a_simple_fraction_is_read():
+    def paying(share):
+        written = axiom(scaled(share))
+        return parts(written, {"v": Game.from_array([0, 6]), "i": 1})
+
+    def scaled(share):
+        def pays(phi: Rule, v: Game, i: Player):
+            return phi(v)[i] == share * v([i])
+
+        return pays
+
+    assert paying(0.1)[0].conclusion.key() == (Fraction(3, 5) == PAID).key()
+    with pytest.raises(Unfollowable, match="no simple fraction"):
+        paying(2**0.5)
+
+
+def test_a_general_game_has_a_baseline_only_if_asked():
+    assert symbols(AXIOMS["efficiency"], ROSTER)["v"].baseline == 0
+    assert symbols(AXIOMS["efficiency"], ROSTER, baseline=True)["v"].baseline.constant() is None
+
+
+def test_assumptions_use_the_premises_on_games_and_no_others():
+    either = any_of([X > 7, Y > 9])
+    assumed = Assumptions([X == 2 * Y, PAID >= 0, either])
+    assert assumed.simplify(X).key() == assumed.simplify(2 * Y).key() != assumed.simplify(Y).key()
+    assert assumed.simplify(X + 1).key() == (assumed.simplify(X) + 1).key()
+    assert (assumed.entail(either), assumed.entail(PAID >= 0)) == (True, False)
+
+
+def test_a_baseline_is_remembered_after_a_game_without_one():
+    games = {"v": Game.from_array([1, 2]), "w": Game.from_array([0, 2])}
+    assert Inference(games, [], {}, Scope(1, baseline=True), Assumptions()).met_baseline
+
+
+def test_a_game_in_a_proof_may_list_its_own_players():
+    assert read_game({"players": [2], "dividends": {}}, "w", ROSTER).players == (2,)
