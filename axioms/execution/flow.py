@@ -18,7 +18,6 @@ def recording(codes: Collection[CodeType]) -> Iterator[list[Hashable]]:
     def enter(frame: FrameType, event: str, argument: Any) -> Callable[..., Any] | None:
         if (code := frame.f_code) not in codes or code.co_name in _INCIDENTAL:
             return None
-        frame.f_trace_lines, frame.f_trace_opcodes = False, True
         identity, last = id(code), frame.f_lasti
 
         def step(frame: FrameType, event: str, argument: Any) -> Callable[..., Any]:
@@ -30,6 +29,8 @@ def recording(codes: Collection[CodeType]) -> Iterator[list[Hashable]]:
                 flow.append("ZeroDivisionError" if is_division else argument[0].__name__)
             return step
 
+        frame.f_trace = step  # Python 3.13 reports no instructions unless this is set first.
+        frame.f_trace_lines, frame.f_trace_opcodes = False, True
         return step
 
     sys._getframe().f_trace_opcodes = True  # Python 3.12 reports none unless a frame asks first.
