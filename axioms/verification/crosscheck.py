@@ -49,18 +49,20 @@ def failures(
 def refuses_nonsense(axiom: Axiom, roster: Roster, scope: Scope) -> bool:
     """Whether the axiom asks that payoffs be there or be numbers, which no formula shows."""
 
-    def no_numbers(v: Game) -> Any:
-        if not scope.admits(v):
-            raise Outside
-        return dict.fromkeys(v.players, math.nan)
+    def refuses(case: Arguments, amount: float, strangers: list[object]) -> bool:
+        def phi(v: Game) -> Any:
+            if not scope.admits(v):
+                raise Outside
+            return dict.fromkeys([*v.players, *strangers], amount)
 
-    def one_too_many(v: Game) -> Any:
-        return no_numbers(v) | {object(): math.nan}
+        with suppress(Exception, Outside):
+            return not axiom.about(phi, case)
+        return False
 
-    for case in probe_cases(axiom.parameters, roster, baseline=scope.baseline, rounds=1):
-        if all(scope.admits(case[v]) for v in axiom.named(GAME)):
-            for phi in (no_numbers, one_too_many):
-                with suppress(Exception, Outside):
-                    if not axiom.about(phi, case):
-                        return True
-    return False
+    # One amount alone may just meet a premise on payoffs, as nan != nan does.
+    return any(
+        all(refuses(case, amount, strangers) for amount in (math.nan, math.inf, -math.inf))
+        for case in probe_cases(axiom.parameters, roster, baseline=scope.baseline, rounds=1)
+        if all(scope.admits(case[v]) for v in axiom.named(GAME))
+        for strangers in ([], [object()])
+    )

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 import scipy.linalg
 
-from axioms import Game, Player, Rule, all_of, axiom, check, domain
+from axioms import Game, Player, Rule, all_of, axiom, check, domain, implies
 from axioms.logic.paths import RULE, Run
 from axioms.logic.terms import term
 from proofs import characterize
@@ -211,6 +211,13 @@ def test_an_axiom_on_the_form_of_the_payoffs_is_not_vacuous():
         return len(phi(v)) == len(v.players)
 
     assert [verdict_on("shapley", each).status for each in (finite, complete)] == ["proved"] * 2
+
+
+def test_a_premise_that_only_nan_meets_covers_no_case():
+    def only_unlike_differ(phi: Rule, v: Game, i: Player, j: Player):
+        return implies(phi(v)[i] != phi(v)[j], v([i]) != v([j]))
+
+    assert verdict_on("equal-division", only_unlike_differ).status == "vacuous"
 
 
 def test_an_impossible_premise_is_found_after_the_test_of_a_payoff():
